@@ -4,9 +4,9 @@ import math
 import re
 from collections.abc import Iterator
 
+from ...text import Number
 from .draft import Draft, Problem, share
 from .facts import Claim
-from .figures import Number
 from .lexicon import GLUE, HAN, LISTS, NEGATION, NEUTRAL, OPPOSITE, UNDOING, VAGUE, key, stem
 from .reading import Passage, weight
 

@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 
 from ...errors import ThinkTwiceError
+from ...text import length, sentences
 from .accuracy import check_accuracy
 from .actions import check_actions
 from .concision import check_concision
 from .draft import Draft, Problem
 from .facts import read_facts
 from .lexicon import NEUTRAL
-from .text import length, sentences
 
 CRITERIA = ("accuracy", "concision", "action_items")
 

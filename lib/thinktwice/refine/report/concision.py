@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from itertools import takewhile
 
+from ...text import Span, length
 from .draft import Draft, Problem, share
 from .lexicon import FILLER, LISTS, NEUTRAL, VAGUE, any_of
 from .reading import Passage, weight
-from .text import Span, length
 
 _SUMMARY_LABEL = re.compile(any_of(LISTS["summary_labels"]))
 

@@ -3,10 +3,10 @@
 import re
 from dataclasses import dataclass
 
+from ...text import Span, fold, is_chinese, length
 from .facts import Claim, Facts
 from .lexicon import DATA, HAN, LISTS, NEUTRAL, VAGUE, any_of
 from .reading import Passage, read, weight
-from .text import Span, fold, is_chinese, length
 
 _HEADING = re.compile(
     rf"(?:\*\*)?[^*]+\*\*|.*:\**|【.*】|Subject:.*"

@@ -4,10 +4,9 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from .figures import Number, dates
+from ...text import Number, dates, fold
 from .lexicon import GLUE, HAN, LISTS, NEUTRAL, any_of, key
 from .reading import Passage, read, weight
-from .text import fold
 
 _WILL = (
     r"will|shall|must|should|(?:needs?|plans?|has|have|agreed|is|are|is going|are going) to|owns"

@@ -6,9 +6,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from .figures import Number, dates, numbers
+from ...text import Number, Span, clauses, dates, fold, numbers, sentences
 from .lexicon import GLUE, HAN, NEGATION, PHRASES, key
-from .text import Span, clauses, fold, sentences
 
 _WORD = re.compile(rf"{PHRASES}|{HAN}|[A-Za-zÀ-ž][A-Za-zÀ-ž\d]*(?:'[a-z]+)?|\d+(?:\.\d+){{2,}}")
 

@@ -2,14 +2,17 @@
 
 import re
 
-from .lexicon import HAN
+from .words import HAN, SCALES, UNITS, any_of
 
 Span = tuple[int, int]
 
 _NARROW = {code: code - 0xFEE0 for code in range(0xFF10, 0xFF5B) if chr(code).isalnum()}
-_NARROW |= str.maketrans("．％＄（）：’−\u3000\xa0\r", ".%$():'-   ")
+_NARROW |= str.maketrans("．％＄（）：’−－\u3000\xa0\r", ".%$():'--   ")
+# "1.2" numbers a section if a title follows it. Before a unit, a scale or a small letter it is an amount.
+_OUTLINE = rf"\d{{1,2}}(?:\.\d{{1,2}})+[.)、]?\**(?![ \t]*(?:{any_of([*UNITS, *SCALES])}|[倍个升度斤]))"
 MARKER = re.compile(
-    r"^[ \t>]*(?:#+[ \t]*|[-*+–—][ \t]+|[•·●▪][ \t]*)?(?:\[[ xX]\][ \t]*)?"
+    rf"^[ \t>]*(?:#+[ \t]*)?\**{_OUTLINE}(?:[ \t]+(?=\**[A-Z])|[ \t]*(?=\**{HAN}))"
+    r"|^[ \t>]*(?:#+[ \t]*|[-*+–—][ \t]+|[•·●▪][ \t]*)?(?:\[[ xX]\][ \t]*)?"
     r"(?:\**(?:\d{1,2}\.(?!\d)(?=.*\w)|\(?\d{1,2}[)、]|\(?[一二三四五六七八九十]+[)、])[ \t]*)?",
     re.M,
 )
@@ -17,7 +20,7 @@ MARKER = re.compile(
 _LINE = re.compile(r"(?:.{50,}(?:[\w,] ?\n(?=[a-z])|\b(?:the|by|of|to|and|on|was|will) ?\n(?=\w)))*.+")
 _STOP = re.compile(rf"""[。！？]+[”’」)]*|[.!?]+["”')*]*(?=\s|$|{HAN})""")
 _ABBREVIATION = re.compile(
-    r"(?:\b(?i:mrs?|ms(?<!\d ms)|dr|prof|vs|approx|e\.g|i\.e|incl|dept)|(?<![\w%-])(?<!\d )[A-Z])$"
+    r"(?:\b(?i:mrs?|ms(?<!\d ms)|dr|prof|st|mt|vs|approx|e\.g|i\.e|incl|dept)|(?<![\w%-])(?<!\d )[A-Z])$"
 )
 _MAYBE_ABBREVIATION = re.compile(
     r"(?i)\b(?:etc|inc|ltd|no|[ap]\.m|u\.s|sec|min|max|avg|mon|tues?|wed|thu(?:rs?)?|fri|sat|sun"
