@@ -5,10 +5,12 @@ from .choice import connect, save_choice
 from .model import Model
 from .prompts import few_shot, fill
 from .reply import Cost, Message, Reply, total_cost
+from .verdicts import Choice
 from .watch import Watcher, watcher, watching
 
 __all__ = [
     "Budget",
+    "Choice",
     "Cost",
     "Message",
     "Model",

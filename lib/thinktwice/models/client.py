@@ -15,6 +15,7 @@ TRIES = 4
 FIRST_WAIT = 0.5  # seconds; it doubles with each try
 LONGEST_WAIT = 60  # a server that asks for more is not waited for
 OTHER_LIMIT = {"max_tokens": "max_completion_tokens", "max_completion_tokens": "max_tokens"}
+ODDS = {"logprobs": True, "top_logprobs": 20}
 REQUIRED = {"model", "messages", "tools"}
 
 
@@ -81,9 +82,12 @@ class Client:
             "temperature": request["temperature"],
             OTHER_LIMIT[limit] if limit in self.refused else limit: request["max_tokens"],
             "seed": request["sample"] if self.ours else None,
+            "response_format": request.get("response_format"),
             **provider.extra,
         }
-        if watcher().streams and not body["tools"] and "stream" not in self.refused:
+        if request.get("odds") and not self.refused & ODDS.keys():
+            body |= ODDS
+        if watcher().streams and not (body["tools"] or request.get("odds")) and "stream" not in self.refused:
             body |= {"stream": True, "stream_options": {"include_usage": True}}
         return {name: value for name, value in body.items() if value is not None and name not in self.refused}
 

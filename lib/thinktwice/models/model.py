@@ -10,8 +10,9 @@ from ..errors import ModelError
 from . import cache, recordings
 from .budget import Budget
 from .client import Client
-from .embedded import Weights
+from .embedded.weights import CATALOGUE, Weights
 from .reply import Message, Reply
+from .verdicts import Choice, read_choice
 from .watch import watcher
 
 
@@ -38,13 +39,41 @@ class Model:
         tools: Sequence[dict[str, Any]] | None = None,
     ) -> Reply:
         """Ask the model. Calls that differ only in `sample` are separate draws, stored separately."""
+        more = {"tools": list(tools)} if tools else {}
+        return self._ask(prompt, temperature, sample, max_tokens, **more)
+
+    def yes_or_no(self, prompt: str | Sequence[Message]) -> Choice:
+        """Ask a yes/no question. `.probability` is that of yes, or None if the reply cannot be read.
+
+        Plain text gets "Answer yes or no." added. A list of messages is sent as it is.
+        """
+        return self.choose(f"{prompt}\nAnswer yes or no." if isinstance(prompt, str) else prompt, ("yes", "no"))
+
+    def choose(self, prompt: str | Sequence[Message], options: Sequence[str]) -> Choice:
+        """How likely each one-word answer is. If the reply does not tell, the server is made to pick one."""
+        choice = read_choice(self._ask(prompt, max_tokens=1 if self.name in CATALOGUE else None, odds=True), options)
+        if choice.odds or choice.reply.refusal:
+            return choice
+        answer = {"answer": {"type": "string", "enum": list(options)}}
+        schema = {"type": "object", "properties": answer, "required": ["answer"], "additionalProperties": False}
+        form = {"type": "json_schema", "json_schema": {"name": "choice", "strict": True, "schema": schema}}
+        return read_choice(self._ask(prompt, odds=True, response_format=form), options)
+
+    def _ask(
+        self,
+        prompt: str | Sequence[Message],
+        temperature: float = 0.0,
+        sample: int = 0,
+        max_tokens: int | None = None,
+        **more: Any,
+    ) -> Reply:
         watcher().pause()
         request = {
             "messages": _messages(prompt),
             "temperature": float(temperature),
             "max_tokens": max_tokens or self.max_tokens,
             "sample": sample,
-            **({"tools": list(tools)} if tools else {}),
+            **more,
         }
         key, mode = settings.digest(self.name, request), self.mode or settings.mode()
         reply = recordings.find(key) if mode != "live" else None
@@ -60,7 +89,7 @@ class Model:
             self.budget.start_call()
             reply = self.client.ask(request)
             # Where the server counts no tokens, the budget assumes the most that the call could use.
-            self.budget.add_tokens(reply.cost.tokens or len(json.dumps(request)) + request["max_tokens"])  # type: ignore[operator]
+            self.budget.add_tokens(reply.cost.tokens or len(json.dumps(request)) + request["max_tokens"])
             if reply.fault != "unreadable":  # an empty reply is often a passing fault
                 cache.put(cache_key, reply)
         recordings.note(key, request, reply)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
 from ..shown import Shown
@@ -49,6 +49,7 @@ class Reply(Shown):
     prompt_tokens: int | None = None
     reply_tokens: int | None = None
     seconds: float = 0.0
+    odds: dict[str, float] = field(default_factory=dict, hash=False)  # of the likeliest first tokens, if asked for
 
     @property
     def fault(self) -> str | None:
@@ -71,7 +72,7 @@ class Reply(Shown):
 
     def stored(self) -> dict[str, Any]:
         """The form kept in the cache and in recordings."""
-        return {key: value for key, value in asdict(self).items() if key != "origin"}
+        return {key: value for key, value in asdict(self).items() if key != "origin" and value != {}}
 
     @classmethod
     def restore(cls, stored: dict[str, Any], origin: Origin) -> "Reply":

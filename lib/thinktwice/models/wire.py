@@ -120,17 +120,25 @@ def _reply(body: dict[str, Any], label: str, seconds: float) -> Reply:
     text, thinking, unfinished = split_thinking(_text(message.get("content")))
     counts = [usage.get("prompt_tokens"), usage.get("completion_tokens")]
     prompt_tokens, reply_tokens = (count if isinstance(count, int) else None for count in counts)
+    odds = _first_token_odds(choice)
     return Reply(
         text,
         label,
-        truncated=unfinished or choice.get("finish_reason") == "length",
+        truncated=unfinished or (choice.get("finish_reason") == "length" and not odds),
         reasoning=_text(message.get("reasoning_content") or message.get("reasoning")) or thinking,
         refusal=_text(message.get("refusal")),
         tool_calls=tuple(message.get("tool_calls") or ()),
         prompt_tokens=prompt_tokens,
         reply_tokens=reply_tokens,
         seconds=seconds,
+        odds=odds,
     )
+
+
+def _first_token_odds(choice: dict[str, Any]) -> dict[str, float]:
+    tokens = (choice.get("logprobs") or {}).get("content") or [{}]
+    odds = {_text(top["token"]): round(math.exp(top["logprob"]), 4) for top in tokens[0].get("top_logprobs") or []}
+    return {token: probability for token, probability in odds.items() if probability}
 
 
 @contextmanager
