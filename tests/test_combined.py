@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 import pytest
 from loopback import Say, error
 
-from thinktwice import ThinkTwiceError, combined, load_table, views
+from thinktwice import combined, load_table, views
 from thinktwice.combined import Question
 from thinktwice.measure import Table, Upload
 from thinktwice.panels.polish import PolishPanel
@@ -70,10 +70,13 @@ def test_a_cell_stays_text():
     assert "<b>" not in views.combined.log(table)._repr_html_()
 
 
-def test_a_log_too_large_for_the_sandbox_spends_no_call(server, model):
-    with pytest.raises(ThinkTwiceError, match="fewer rows"):
-        combined.compute(model, Table(LOG.columns, LOG.rows * 2000), COUNT)
-    assert not server.requests
+def test_a_long_log_is_computed_and_traced_to_its_end():
+    rows = tuple({"site": f"gate {n % 7}", "minutes": n % 60} for n in range(20_000))
+    run = combined.run_on(
+        Table(("site", "minutes"), rows), "answer = 0\nfor row in rows:\n    answer += row['minutes']"
+    )
+    total = sum(row["minutes"] for row in rows)
+    assert (run.value, run.trace[-1].line, run.trace[-1].value) == (total, 3, str(total))
 
 
 def test_each_number_is_traced_or_flagged(figures):

@@ -82,6 +82,8 @@ FAILURES = [
     ("Fraction(1, 2) + 'a'", "error", "TypeError", 1),
     ("math.squareroot(4)", "error", "AttributeError", 1),
     ("[].push(1)", "error", "AttributeError", 1),
+    ("x = [1]\nmax(x, key=x.get)", "error", "'list' object has no attribute 'get'", 2),
+    ("for n in [1, 0]:\n    for m in [n]:\n        1 / m", "error", "ZeroDivisionError", 3),
     ("range(2.5)", "error", "TypeError", 1),
     ("raise ValueError('a\\nb' * 1000)", "error", "ValueError: a ba", 1),
     ("raise TimeoutError('late')", "error", "late", 1),
@@ -90,8 +92,8 @@ FAILURES = [
     ("'a' * 10**6", "error", "size limit", None),
     ("x = [1]\nfor _ in range(40):\n    x = [x, x]\nx", "error", "size limit", None),
     ("x = []\nfor _ in range(5000):\n    x = [x]\nx", "error", "nested", None),
-    ("while True:\n    print('again')", "error", "output limit", None),
-    ("import sys\nwhile True:\n    print('again', file=sys.stderr)", "error", "output limit", None),
+    ("while True:\n    print('again')", "error", "output limit", 1),
+    ("import sys\nwhile True:\n    print('again', file=sys.stderr)", "error", "output limit", 2),
     ("x = [0] * 10**9", "memory", "memory limit of 64 MB", None),
     ("input()", "error", "does not allow keyboard input", 1),
     ("import socket\nsocket.AF_INET", "error", "does not allow network", 1),
@@ -130,6 +132,77 @@ def test_time_limit_cannot_be_caught(go):
     code = "while True:\n try:\n  while True: pass\n except BaseException: pass"
     result = go(code, seconds=0.1)
     assert (result.status, result.error) == ("timeout", "The program ran past the time limit of 0.1 s.")
+
+
+@pytest.mark.parametrize(
+    ("code", "line"),
+    [
+        ("n = 1\nwhile n:\n    n += 1", 2),
+        ("for i in range(9):\n    pass\nwhile True:\n    for j in range(3):\n        pass", 3),
+        ("for i in range(9):\n    while i == 4:\n        pass", 2),
+        ("def f():\n    while True:\n        return 1\nwhile f():\n    pass", 4),
+        ("def f():\n    for i in [1]:\n        return i\nsum(range(f(), 10**12))", None),
+        ("while True:\n try:\n  for i in [0]:\n   1 / i\n except Exception:\n  pass", 1),
+        ("for i in range(3):\n    pass\nsum(range(10**12))", None),
+    ],
+)
+def test_an_endless_loop_names_its_line(go, code, line):
+    result = go(code, seconds=0.2)
+    assert (result.status, result.error_line) == ("timeout", line)
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "d = {'a': 1, 'b': 5, 'c': 2}\nanswer = max(d, key=d.get), sorted(d, key=d.get)",
+        "answer = list(map(str.lower, ['Ab', 'C'])), sorted(['b', 'C'], key=str.upper), str.strip(' a ')",
+        "answer = []\nadd = answer.append\nadd(1)\nadd(2)",
+        "xs = [1, 2, 2]\nanswer = max(xs, key=xs.count), list(map('{} kg'.format, xs))",
+        "from collections import Counter\nc = Counter('abb')\nanswer = max(c, key=c.get)",
+        "import re\nanswer = list(filter(re.compile('a').match, ['ab', 'b']))",
+        "from datetime import date\nanswer = list(map(date.weekday, map(date.fromisoformat, ['2024-03-01'])))",
+        "import datetime\nanswer = isinstance(1, datetime.date)",
+        "class A:\n count = 3\n def get(a, n):\n  return -n\nanswer = abs(A().count), max(1, 2, key=A().get)",
+        "from fractions import Fraction\nd = {'a': Fraction(1, 2), 'b': Fraction(2, 3)}\nanswer = max(d, key=d.get)",
+    ],
+)
+def test_a_method_passed_as_a_value_works_as_in_python(go, code):
+    python = {}
+    exec(code, python)
+    result = go(code)
+    assert (result.error, result.value) == (None, python["answer"])
+
+
+def test_inputs_are_copies_and_shadow_the_preloaded_names():
+    rows = [{"kg": 2}]
+    result = run("rows.append(date)\nanswer = rows", inputs={"rows": rows, "date": "Monday"})
+    assert (result.value, rows) == ([{"kg": 2}, "Monday"], [{"kg": 2}])
+
+
+@pytest.mark.parametrize("inputs", [{"two words": 1}, {1: 1}, ["rows"], {"rows": object()}])
+def test_inputs_that_are_not_named_data_are_refused(inputs):
+    with pytest.raises(ThinkTwiceError, match="The inputs must be"):
+        run("1", inputs=inputs)
+
+
+def test_a_function_among_the_inputs_is_never_called():
+    calls = []
+    assert run("f(1)", inputs={"f": lambda n: calls.append(n)}).status != "ok"
+    assert not calls
+
+
+@pytest.mark.parametrize(
+    ("code", "words"),
+    [
+        ("anwser = 5", "sets anwser"),
+        ("answer = 0\nAnswer = 5", "sets Answer"),
+        ("total = 5", "gave no value"),
+        ("answers = [5]\nanswer = answers[0]", None),
+    ],
+)
+def test_a_value_that_went_astray_is_pointed_out(code, words):
+    result = run(code)
+    assert (words in result._repr_html_()) if words else (result.warning is None)
 
 
 def test_limits_can_be_changed(go):

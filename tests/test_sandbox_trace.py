@@ -37,9 +37,32 @@ def test_steps(code, expected):
     assert steps(code, seconds=0.3) == expected
 
 
-def test_the_trace_is_capped_but_the_program_finishes():
-    result = run("total = 0\nfor i in range(10_000):\n    total += i\nprint('done')\ntotal")
-    assert (len(result.trace), result.value, result.output) == (200, 49_995_000, "done\n")
+def last_values(result):
+    return {(step.line, step.name): step.value for step in result.trace}
+
+
+def test_a_long_trace_keeps_the_last_value_of_each_line_as_it_was_then():
+    result = run(
+        "total = 0\nfor i in range(500):\n    total += 1\n    seen = [i]\n    seen.append(0)\nprint('done')\ntotal"
+    )
+    assert (len(result.trace), result.value, result.output, result.left_out) == (204, 500, "done\n", "middle")
+    assert list(last_values(result).values()) == ["0", "499", "500", "[499]", "500"]
+    assert "1 → 2 → … → 500" in result._repr_html_() and "Steps were left out" in result._repr_html_()
+
+
+def test_a_long_trace_shows_the_turn_that_failed():
+    result = run("for i in range(500):\n    share = 1 / (400 - i)")
+    assert (result.error_line, last_values(result)) == (2, {(1, "i"): "400", (2, "share"): "1.0"})
+
+
+def test_a_trace_that_cannot_reach_the_end_shows_no_last_value():
+    result = run("for i in range(400_000):\n    pass\ni")
+    assert (result.value, result.left_out) == (399_999, "end")
+    assert "0 → 1 → …<" in result._repr_html_()
+
+
+def test_a_trace_with_every_step_claims_no_gap():
+    assert run("for i in range(201):\n    pass").left_out is None
 
 
 def test_values_are_short():
@@ -68,4 +91,4 @@ def test_no_trace_unless_asked():
 def test_tracing_changes_nothing(code):
     untraced = run(code, trace=False)
     assert untraced.status == "ok"
-    assert replace(run(code), trace=()) == untraced
+    assert replace(run(code), trace=(), left_out=None) == untraced

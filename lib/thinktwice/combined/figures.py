@@ -2,12 +2,12 @@
 
 import ast
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from .. import sandbox
 from ..datafiles import read_toml
-from ..errors import FileError, ThinkTwiceError
+from ..errors import ThinkTwiceError
 from ..language import language_of
 from ..measure import Table
 from ..models import Message, Model, Reply, few_shot, fill
@@ -17,7 +17,6 @@ from ..sandbox.trees import parse
 from ..shown import Shown
 
 WORDING = read_toml(Path(__file__).with_name("prompts.toml"))
-LARGEST_LOG = 90_000  # characters: the rows travel inside the program, whose size the sandbox limits
 
 
 @dataclass(frozen=True)
@@ -95,10 +94,12 @@ def ask(row: Mapping[str, object], question: str) -> str:
 
 
 def run_on(log: Table, program: str) -> sandbox.Run:
-    """Run a program with the log in `rows`. The data goes in as a literal, so a cell can never become code."""
-    run = sandbox.run(f"rows = {_rows(log)!r}\n{program}")
-    trace = tuple(replace(step, line=step.line - 1) for step in run.trace if step.line > 1)
-    return replace(run, code=program, trace=trace, error_line=run.error_line and run.error_line - 1)
+    """Run a program with the log in `rows`. The data goes in as values, so a cell can never become code."""
+    rows, usual = _rows(log), sandbox.Limits()
+    scale = 1 + len(rows) * len(log.columns) // 100_000  # a large log gets more time and memory
+    return sandbox.run(
+        program, inputs={"rows": rows}, limits=sandbox.Limits(usual.seconds * scale, usual.memory * scale)
+    )
 
 
 def suggest_questions(log: Table) -> list[Question]:
@@ -116,6 +117,4 @@ def suggest_questions(log: Table) -> list[Question]:
 def _rows(log: Table) -> list[Mapping[str, object]]:
     if not isinstance(log, Table) or not log.rows:
         raise ThinkTwiceError('The log must be a table with at least one row. Read one with tt.load_table("log.csv").')
-    if len(repr(log.rows)) > LARGEST_LOG:
-        raise FileError(f"The log's {len(log.rows):,} rows are too much for the sandbox. Keep fewer rows or columns.")
     return list(log.rows)

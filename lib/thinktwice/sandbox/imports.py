@@ -56,9 +56,9 @@ def is_unused(statement: ast.Import | ast.ImportFrom, names: Names) -> bool:
     return not statement.names
 
 
-def preloads(nodes: list[ast.AST], names: Names) -> list[str]:
-    """Import lines for the preloaded names that the program reads."""
-    lines = {name: line for name, line in PRELOADED.items() if name in names.read}
+def preloads(nodes: list[ast.AST], needed: set[str]) -> list[str]:
+    """Import lines for the preloaded names that the program needs."""
+    lines = {name: line for name, line in PRELOADED.items() if name in needed}
     if "datetime" in lines and any(_treats_datetime_as_module(node) for node in nodes):
         lines["datetime"] = "import datetime"
     return list(lines.values())

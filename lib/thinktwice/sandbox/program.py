@@ -1,10 +1,12 @@
 """Rewrite a program for the interpreter. It is parsed here, but never run here."""
 
 import ast
+import difflib
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 
-from . import fraction_support, imports, tracing
+from . import fraction_support, imports, method_values, tracing
 from .results import Stopped
 from .trees import blocks, call, parse, walk
 
@@ -20,6 +22,8 @@ class Program:
     source: str
     tree: ast.Module
     header_lines: int
+    inputs: dict[str, object]
+    warning: str | None
 
     def original_line(self, line: int) -> int | None:
         """Where the statement on `line` of the source starts in the user's code."""
@@ -30,8 +34,8 @@ class Program:
         return None
 
 
-def prepare(code: str, trace: bool) -> Program:
-    """Return the program to run, or raise `Stopped` if it is not readable Python."""
+def prepare(code: str, inputs: Mapping[str, object], wanted: list[int] | None) -> Program:
+    """The program to run, traced unless `wanted` is None. Raises `Stopped` if it is not readable Python."""
     if not isinstance(code, str):
         raise Stopped("error", f"The program must be text, not {type(code).__name__}.")
     if len(code) > MAX_SOURCE:
@@ -40,7 +44,7 @@ def prepare(code: str, trace: bool) -> Program:
         line = code.count("\n", 0, bad.start()) + 1
         raise Stopped("error", f"SyntaxError: invalid character U+{ord(bad[0]):04X}", line)
     try:
-        return _rewrite(code, parse(code.removeprefix("\ufeff")), trace)
+        return _rewrite(code, parse(code.removeprefix("\ufeff")), inputs, wanted)
     except SyntaxError as error:
         raise Stopped("error", f"{type(error).__name__}: {error.msg}", error.lineno) from None
     except (RecursionError, MemoryError):
@@ -49,23 +53,25 @@ def prepare(code: str, trace: bool) -> Program:
         raise Stopped("unsupported", "The sandbox does not support a literal in this program.") from None
 
 
-def _rewrite(code: str, tree: ast.Module, trace: bool) -> Program:
+def _rewrite(code: str, tree: ast.Module, inputs: Mapping[str, object], wanted: list[int] | None) -> Program:
     nodes = walk(tree)
     names = imports.Names(nodes)
     _reject_silent_differences(tree, names)
-    header = imports.preloads(nodes, names)
+    names.bound |= inputs.keys()
+    header = imports.preloads(nodes, names.read - inputs.keys())
     for _, block in blocks(tree):
         for index, statement in enumerate(block):
             if isinstance(statement, ast.Import | ast.ImportFrom) and imports.is_unused(statement, names):
                 block[index] = ast.copy_location(ast.Pass(), statement)
     if "next" in names.read and "iter" not in names.bound:
         _make_generators_iterators(nodes)
+    header += method_values.adapt(nodes, names)
     if "Fraction" in names.read or ("Fraction" in code and "fractions" in code):
         header.append(fraction_support.adapt(nodes, names))
     last = tree.body[-1] if tree.body else None
-    if trace:
-        header += tracing.add_steps(tree, nodes)
-    header.append("_tt_value = None")
+    if wanted is not None:
+        header += tracing.add_steps(tree, nodes, wanted)
+    header += [*tracing.watch_loops(tree), "_tt_value = None"]
     if isinstance(last, ast.Expr):
         tree.body[-1] = ast.Assign([ast.Name("_tt_value", ast.Store())], last.value, lineno=last.lineno)
 
@@ -79,7 +85,13 @@ def _rewrite(code: str, tree: ast.Module, trace: bool) -> Program:
         if name in names.assigned:
             footer = [f"try: _tt_value = {name}", "except NameError:", *(f" {x}" for x in footer or ["pass"])]
     source = "\n".join([*header, ast.unparse(tree), *footer, "_tt_value"])
-    return Program(code, source, tree, len(header))
+    return Program(code, source, tree, len(header), dict(inputs), _misspelt_answer(names))
+
+
+def _misspelt_answer(names: imports.Names) -> str | None:
+    unread = sorted(names.assigned - names.read - {"answer"})
+    close = [name for name in unread if difflib.get_close_matches(name.lower(), ["answer"], cutoff=0.8)]
+    return f"The program sets {close[0]} and never uses it. Did you mean answer?" if close else None
 
 
 def _make_generators_iterators(nodes: list[ast.AST]) -> None:

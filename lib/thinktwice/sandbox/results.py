@@ -45,6 +45,8 @@ class Run(Shown):
     error_line: int | None = None
     output: str = field(default="", repr=False)
     code: str = field(default="", repr=False)
+    left_out: Literal["middle", "end"] | None = field(default=None, repr=False)  # which part of a long trace
+    warning: str | None = field(default=None, repr=False)  # why the value may not be the one that was meant
 
     def __str__(self) -> str:
         return repr(self)

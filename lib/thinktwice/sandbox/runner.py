@@ -1,7 +1,9 @@
 """From a program's text to its result."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
+from ..errors import ThinkTwiceError
 from .program import prepare
 from .results import Limits, Run, Stopped
 from .streams import Streams
@@ -9,28 +11,45 @@ from .values import plain
 from .workers import execute
 
 DEFAULT_LIMITS = Limits()
+NO_VALUE = "The program gave no value. Put the result in a variable named answer."
 
 
-def run(code: str, *, trace: bool = True, limits: Limits = DEFAULT_LIMITS) -> Run:
-    """Run `code` in a fresh sandbox. A bad program gives a status, never an exception.
+def run(
+    code: str, *, inputs: Mapping[str, object] | None = None, trace: bool = True, limits: Limits = DEFAULT_LIMITS
+) -> Run:
+    """Run `code` in a fresh sandbox, with copies of `inputs` as variables. A bad program gives a status.
 
     The value is the variable `answer`, else `ans`, else what `solution()` returns,
     else the last expression, else the last printed line.
     """
-    first = _attempt(code, trace, limits)
-    if not trace or first.status in ("ok", "timeout"):
-        return first
-    # A traced run stops when its trace is full, and needs a little more memory and stack.
-    # So that tracing never decides the result, an untraced run has the last word.
-    return replace(_attempt(code, False, limits), trace=first.trace)
+    inputs = {} if inputs is None else inputs
+    if not isinstance(inputs, Mapping) or not all(isinstance(name, str) and name.isidentifier() for name in inputs):
+        raise ThinkTwiceError('The inputs must be a dict keyed by variable names, such as {"rows": [1, 2]}.')
+    if not trace:
+        return _attempt(code, inputs, limits, None)[0]
+    traced, last_steps = _attempt(code, inputs, limits, [])
+    if last_steps:  # too many steps to show, but now we know at which of them each line gets its last value
+        traced, _ = _attempt(code, inputs, limits, last_steps)
+    if traced.status == "ok" or (traced.status == "timeout" and not traced.left_out):
+        return traced
+    # Tracing needs time, memory and stack. So that it never decides the result, an untraced run has the last word.
+    untraced, _ = _attempt(code, inputs, limits, None)
+    return replace(untraced, trace=traced.trace, left_out=traced.left_out)
 
 
-def _attempt(code: str, trace: bool, limits: Limits) -> Run:
+def _attempt(
+    code: str, inputs: Mapping[str, object], limits: Limits, wanted: list[int] | None
+) -> tuple[Run, list[int]]:
+    """One run, which traces its first steps and the `wanted` ones. Also each line's last step among the rest."""
     streams = Streams(limits.output)
     try:
-        value = plain(execute(prepare(code, trace), limits, streams), limits.value_size)
+        program = prepare(code, inputs, wanted)
+        value = plain(execute(program, limits, streams), limits.value_size)
+        value = streams.last_line() if value is None else value
+        result = Run("ok", value, warning=program.warning or (NO_VALUE if value is None else None))
     except Stopped as stop:
-        return Run(stop.status, None, streams.steps(), stop.message, stop.line, streams.output(), code)
-    if value is None:
-        value = streams.last_line()
-    return Run("ok", value, streams.steps(), output=streams.output(), code=code)
+        result = Run(stop.status, error=stop.message, error_line=stop.line or streams.running_loop())
+    last_steps = streams.notes("last step")
+    if streams.notes("left out"):
+        result = replace(result, left_out="middle" if wanted and last_steps else "end")
+    return replace(result, trace=streams.steps(), output=streams.output(), code=code), last_steps

@@ -1,13 +1,12 @@
-"""Collect what a program prints. Trace steps arrive on stderr, so they survive a crash."""
+"""Collect what a program prints. Trace steps and notes arrive on stderr, so they survive a crash."""
 
 import re
 
 from .results import Step
-from .tracing import MAX_STEPS
 from .values import without_addresses
 
 STEP = re.compile(r"\x1e([0-9]{1,6})\x1f([^\x1f\n]*)\x1f(.*)\n")
-ROOM_FOR_STEPS = 100_000
+ROOM_FOR_STEPS = 400_000
 
 
 class Streams:
@@ -35,5 +34,12 @@ class Streams:
         return self.output().rstrip().rpartition("\n")[2].strip() or None
 
     def steps(self) -> tuple[Step, ...]:
-        found = STEP.findall("".join(self.parts["stderr"]))[:MAX_STEPS]
+        found = STEP.findall("".join(self.parts["stderr"]))
         return tuple(Step(int(line), name, without_addresses(value)) for line, name, value in found)
+
+    def notes(self, subject: str) -> list[int]:
+        """The numbers that `guest/steps.py` and `guest/loops.py` reported."""
+        return [int(n) for n in re.findall(rf"\x1d{subject} ([0-9]{{1,6}})\n", "".join(self.parts["stderr"]))]
+
+    def running_loop(self) -> int | None:
+        return [0, *self.notes("loop")][-1] or None

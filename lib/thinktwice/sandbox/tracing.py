@@ -1,14 +1,15 @@
-"""Make a program report its steps, by adding calls to `guest/steps.py`."""
+"""Make a program report its steps, by adding calls to `guest/steps.py` and `guest/loops.py`."""
 
 import ast
 
 from .guest_files import guest_source
 from .trees import blocks, call, walk
 
-MAX_STEPS = 200
+FIRST_STEPS = 200  # all of these are shown
+MAX_STEPS = 300_000  # up to here, each line's last value is shown too
 
 
-def add_steps(tree: ast.Module, nodes: list[ast.AST]) -> list[str]:
+def add_steps(tree: ast.Module, nodes: list[ast.AST], wanted: list[int]) -> list[str]:
     """Rewrite `tree` in place, and return the lines that must go above it."""
     for node in nodes:
         if isinstance(node, ast.NamedExpr):
@@ -20,8 +21,24 @@ def add_steps(tree: ast.Module, nodes: list[ast.AST]) -> list[str]:
             _trace_class(scope.name, block)
         else:
             block[:] = [new for statement in block for new in _traced(statement)]
-    start = f"_tt_step, _tt_variable, _tt_last = _tt_reporters({MAX_STEPS}, print, repr, type, getattr)"
-    return [*guest_source("steps.py").splitlines(), start]
+    reporters = f"_tt_reporters({FIRST_STEPS}, {MAX_STEPS}, set({wanted}), print, repr, type, getattr)"
+    return [*guest_source("steps.py").splitlines(), f"_tt_step, _tt_variable, _tt_last, _tt_finish = {reporters}"]
+
+
+def watch_loops(tree: ast.Module) -> list[str]:
+    """Make each loop say when it starts and ends, and return the imports that this needs."""
+    loops = [(block, loop) for _, block in blocks(tree) for loop in block if isinstance(loop, ast.For | ast.While)]
+    for block, loop in loops:
+        enter, leave = (
+            ast.Expr(call(name, ast.Constant(loop.lineno)), lineno=loop.lineno) for name in ("_tt_enter", "_tt_leave")
+        )
+        place = block.index(loop)
+        block[place : place + 1] = [enter, loop, leave]
+        alone = ast.Module([loop], [])
+        for scope, inner in blocks(alone):  # not try/finally, which would lose the line of an error
+            if scope is alone and isinstance(inner[-1], ast.Return):
+                inner.insert(-1, leave)
+    return ["from _tt_loops import enter as _tt_enter, leave as _tt_leave"] if loops else []
 
 
 def _traced(statement: ast.stmt) -> list[ast.stmt]:

@@ -31,7 +31,9 @@ def execute(program: Program, limits: Limits, streams: Streams) -> object:
     import pydantic_monty as monty
 
     try:
-        value = _feed_a_live_worker(program.source, limits, streams)
+        value = _feed_a_live_worker(program, limits, streams)
+    except monty.MontyConversionError:
+        raise ThinkTwiceError("The inputs must be numbers, text, dates, or lists and dicts of these.") from None
     except monty.MontyError as error:
         if streams.overflowed:
             raise messages.too_much_output(limits) from None
@@ -49,22 +51,24 @@ def execute(program: Program, limits: Limits, streams: Streams) -> object:
     return value
 
 
-def _feed_a_live_worker(source: str, limits: Limits, streams: Streams) -> object:
+def _feed_a_live_worker(program: Program, limits: Limits, streams: Streams) -> object:
     """Start again if the worker was killed from outside, which can happen to all of them at once."""
     from pydantic_monty import MontyCrashedError
 
     deadline = time.monotonic() + limits.seconds
     for _ in range(MAX_WORKERS):
         try:
-            return _feed(source, limits, streams)
+            return _feed(program, limits, streams)
         except MontyCrashedError as error:
             if error.timed_out or streams.overflowed or time.monotonic() > deadline:
                 raise
             streams.clear()
-    return _feed(source, limits, streams)
+    return _feed(program, limits, streams)
 
 
-def _feed(source: str, limits: Limits, streams: Streams) -> object:
+def _feed(program: Program, limits: Limits, streams: Streams) -> object:
+    from pydantic_monty import MontyRuntimeError
+
     with _pool().checkout(
         limits={
             "max_feed_duration_secs": min(limits.seconds, 1e9),
@@ -83,7 +87,19 @@ def _feed(source: str, limits: Limits, streams: Streams) -> object:
                     os.kill(worker, signal.SIGTERM)
                 worker = None
 
-        return session.feed_run(source, print_callback=on_print, os=_on_os_call)
+        def finish() -> None:
+            """Ask a trace that left steps out which were the last ones."""
+            if streams.notes("left out"):
+                session.feed_run("_tt_finish()", print_callback=on_print)
+
+        try:
+            value = session.feed_run(program.source, inputs=program.inputs, print_callback=on_print, os=_on_os_call)
+        except MontyRuntimeError as error:
+            if not isinstance(error.exception(), TimeoutError | MemoryError):  # a limit leaves the session unusable
+                finish()
+            raise
+        finish()
+        return value
 
 
 def _on_os_call(*, name: str, args: tuple[Any, ...], **_: Any) -> str:

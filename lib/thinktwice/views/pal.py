@@ -19,6 +19,10 @@ TITLES = {
     "vote": "Vote",
     "repair": "PAL with repair",
 }
+LEFT_OUT: dict[str | None, str] = {
+    "middle": "Steps were left out of this long run. Each line ends with its true last value.",
+    "end": "Steps were left out of this long run. Only the first values are shown.",
+}
 
 
 def steps(text: str) -> View:
@@ -35,19 +39,21 @@ def steps(text: str) -> View:
 def trace(run: Run) -> View:
     """A program, with the values that each line made."""
     rows: list[list[Markup]] = []
+    stopped = run.error_line if run.trace or run.status != "timeout" else None
     for number, line in enumerate(run.code.splitlines(), 1):
         if not (rows or line.strip()):
             continue
         made = [step for step in run.trace if step.line == number]
         names = dict.fromkeys(step.name for step in made)
-        values = [_history([step.value for step in made if step.name == name]) for name in names]
+        values = [_history([step.value for step in made if step.name == name], run) for name in names]
         shown = values[0] if len(names) == 1 else "; ".join(map("{}: {}".format, names, values))
-        here = badge(t("✗ stopped here"), "bad") if number == run.error_line else None
+        here = badge(t("✗ stopped here"), "bad") if number == stopped else None
         source = tag("span", line, style=f"{MONO}; white-space: pre-wrap; overflow-wrap: anywhere")
         rows.append([source, join(tag("b", shown, style=MONO), " ", here)])
     error = prose(badge(f"✗ {retell(run.status)}", "bad"), retell(run.error)) if run.error else None
     printed = folded(t("Printed"), code(run.output)) if run.output else None
-    return View(join(table([t("Program"), t("Value")], rows), printed, error), f"trace: {run.status}")
+    notes = [prose(badge("!", "warn"), retell(note)) for note in (LEFT_OUT.get(run.left_out), run.warning) if note]
+    return View(join(table([t("Program"), t("Value")], rows), *notes, printed, error), f"trace: {run.status}")
 
 
 draw.register(Run, lambda run: draw(trace(run)))
@@ -100,7 +106,9 @@ def _working(found: Solution) -> Markup:
     return draw(steps(found.text)) if found.text else words(found.replies[-1])
 
 
-def _history(values: list[str]) -> str:
+def _history(values: list[str], run: Run) -> str:
+    if run.left_out == "end" and len(values) > 1:
+        return " → ".join([*values[:2], "…"])
     return " → ".join(values if len(values) <= 4 else [*values[:2], "…", values[-1]])
 
 
