@@ -8,6 +8,7 @@
 Standard library only, and old syntax only, so that any Python gets as far as the version message.
 """
 
+import glob
 import hashlib
 import os
 import shutil
@@ -20,11 +21,20 @@ VENV = os.path.join(ROOT, ".venv")
 PYTHON = os.path.join(VENV, "Scripts", "python.exe") if os.name == "nt" else os.path.join(VENV, "bin", "python")
 STAMP = os.path.join(VENV, "thinktwice-installed")  # holds UNFINISHED, then the fingerprint
 UNFINISHED = "unfinished"
+FRESH = " fresh"  # follows the fingerprint until a newly made .venv has been seen to work
+LONGEST_INSIDE = 156  # characters that JupyterLab's deepest file adds to the path of .venv
 USABLE = "import sys, pip; sys.exit(sys.version_info < (3, 11))"
 WHOLE = (
     "import sys; from importlib.util import find_spec; "
-    "sys.exit(not all(map(find_spec, 'thinktwice jupyterlab ipywidgets openai pytest nbval'.split())))"
+    "names = 'thinktwice.cli jupyterlab ipywidgets openai pytest nbval'.split(); "
+    "sys.exit(', '.join('No module named ' + name for name in names if not find_spec(name)) or None)"
 )
+POINTER = """# Written by start.py. The library is in the course folder.
+import sys
+sys.path.insert(0, {lib!a})
+del sys.modules["thinktwice"]
+import thinktwice
+"""
 
 
 def say(message):
@@ -51,12 +61,14 @@ def stamp():
         return file.read().decode("ascii", "replace")
 
 
-def succeeds(code):
-    # type: (str) -> bool
+def fault(code):
+    # type: (str) -> str
+    """The last line of the error that this code gives in .venv, or "" if it runs."""
     try:
-        return subprocess.call([PYTHON, "-I", "-c", code], stderr=subprocess.DEVNULL) == 0
-    except OSError:
-        return False
+        result = subprocess.run([PYTHON, "-I", "-c", code], stderr=subprocess.PIPE, errors="replace")
+    except OSError as error:
+        return str(error)
+    return "" if result.returncode == 0 else result.stderr.strip().rpartition("\n")[2] or "Python does not start"
 
 
 def step(command, advice):
@@ -71,17 +83,59 @@ def mark(state):
         file.write(state)
 
 
+def check_place():
+    # type: () -> None
+    """Stop, before anything is deleted, if .venv cannot be made from here."""
+    if os.path.exists(VENV) and os.path.samefile(sys.prefix, VENV):
+        sys.exit(
+            "This Python is the one in .venv, which has to be made again. Close JupyterLab, then run:\n"
+            + subprocess.list2cmdline([getattr(sys, "_base_executable", "python"), os.path.abspath(__file__)])
+            + " --reinstall"
+        )
+    if len(VENV) + LONGEST_INSIDE >= 260 and not long_paths_allowed():
+        sys.exit(
+            "This folder's path is too long for Windows. Move the folder to a short one, such as C:\\think-twice, "
+            "or have LongPathsEnabled turned on. Then run `python start.py` again."
+        )
+
+
+def long_paths_allowed():
+    # type: () -> bool
+    if sys.platform == "win32":
+        import winreg
+
+        try:
+            with winreg.OpenKey(winreg.HKEY_LOCAL_MACHINE, r"SYSTEM\CurrentControlSet\Control\FileSystem") as key:
+                return bool(winreg.QueryValueEx(key, "LongPathsEnabled")[0])
+        except OSError:
+            return False
+    return True
+
+
+def point_to_library():
+    # type: () -> None
+    """Replace pip's .pth file, which Python misreads on Windows if it is not ASCII, and skips if iCloud hides it."""
+    version = "Lib" if os.name == "nt" else os.path.join("lib", "python*")
+    for packages in glob.glob(os.path.join(glob.escape(VENV), version, "site-packages")):
+        for path in glob.glob(os.path.join(glob.escape(packages), "*thinktwice*.pth")):
+            os.remove(path)
+        os.makedirs(os.path.join(packages, "thinktwice"), exist_ok=True)
+        with open(os.path.join(packages, "thinktwice", "__init__.py"), "w") as file:
+            file.write(POINTER.format(lib=os.path.join(ROOT, "lib")))
+
+
 def install(afresh):
     # type: (bool) -> None
     """Update .venv in place, or build it from nothing: pip takes a half-written package for a whole one."""
     if afresh:
+        check_place()
         if os.path.exists(VENV):
-            say("The install in .venv is unfinished or damaged, so it is being made again.")
+            say("The install in .venv is being made again.")
             shutil.rmtree(VENV)
         os.mkdir(VENV)
         mark(UNFINISHED)
         say("Installing Think Twice into .venv. This happens once, and takes a few minutes.")
-        outside = getattr(sys, "_base_executable", sys.executable)  # this script may be running from .venv
+        outside = getattr(sys, "_base_executable", sys.executable)  # this script may be running from another venv
         step([outside, "-m", "venv", VENV], "On Debian or Ubuntu, install the python3-venv package.")
     else:
         say("Bringing .venv up to date.")
@@ -91,7 +145,26 @@ def install(afresh):
         advice += " A Mac needs Apple silicon, an arm64 Python and macOS 13 or later."
     step(pip + ["-r", "requirements.txt"], advice)
     step(pip + ["--no-deps", "-e", "."], advice)
-    mark(fingerprint())
+    point_to_library()
+    mark(fingerprint() + (FRESH if afresh else ""))
+
+
+def prepare(reinstall):
+    # type: (bool) -> None
+    """Make .venv work. One that has not worked since it was made is not made again: it would fail again."""
+    if reinstall or not stamp().startswith(fingerprint()):
+        install(afresh=reinstall or stamp() == UNFINISHED or bool(fault(USABLE)))
+    cause = fault(WHOLE)
+    if cause and not stamp().endswith(FRESH):
+        install(afresh=True)
+        cause = fault(WHOLE)
+    if cause:
+        sys.exit(
+            "The install finished, but does not work (" + cause + "). Check that the course folder is complete, "
+            "move it out of any synced folder, and run `python start.py --reinstall`."
+        )
+    if stamp().endswith(FRESH):
+        mark(fingerprint())
 
 
 def main(arguments):
@@ -104,10 +177,7 @@ def main(arguments):
     if reinstall:
         arguments = arguments[1:] or ["doctor"]
     try:
-        if reinstall or stamp() != fingerprint():
-            install(afresh=reinstall or stamp() == UNFINISHED or not succeeds(USABLE))
-        if not succeeds(WHOLE):
-            install(afresh=True)
+        prepare(reinstall)
     except KeyboardInterrupt:
         sys.exit("\nThe install was interrupted. Run `python start.py` again to finish it.")
     except OSError as error:
