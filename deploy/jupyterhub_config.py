@@ -8,6 +8,8 @@ Run it as root, from an environment that every account can read. docs/classroom.
 import os
 import sys
 
+from thinktwice.cli.lab import ROOM_FOR_UPLOADS
+
 c = get_config()  # noqa: F821
 
 # The model server, such as vLLM or `thinktwice serve`. Students can read this key, so never use a paid one.
@@ -33,7 +35,10 @@ os.chdir(folder)
 sys.exit(main())
 """
 c.Spawner.cmd = [sys.executable, "-I", "-c", START]
-c.Spawner.args = ["--KernelManager.transport=ipc"]  # a kernel on a TCP port could be overheard by other accounts
+c.Spawner.args = [
+    "--KernelManager.transport=ipc",  # a kernel on a TCP port could be overheard by other accounts
+    ROOM_FOR_UPLOADS,
+]
 c.Spawner.notebook_dir = "~/think-twice"
 c.Spawner.default_url = "/lab/tree/notebooks/00_start_here.ipynb"
 c.Spawner.http_timeout = 120

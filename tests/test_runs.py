@@ -1,6 +1,7 @@
 """Batches, runs that resume, and their reports."""
 
 import csv
+import errno
 import json
 import threading
 from dataclasses import replace
@@ -76,6 +77,15 @@ def test_a_torn_last_line_costs_only_its_own_item(server, live):
     for _ in range(2):
         assert run_jobs("x", {}, asking(live, "a", "b"), [live]).measure("a") == Rate(2, 2)
     assert server.prompts() == ["a", "b", "b"]
+
+
+def test_a_full_disk_names_the_journal_and_a_fix(monkeypatch):
+    def full(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr("os.fsync", full)
+    with pytest.raises(tt.ThinkTwiceError, match=r"out.journal\.jsonl \(No space left on device\)\. Free some"):
+        run_jobs("x", {}, given("a", True), [], folder=Path("out"))
 
 
 def test_a_newer_store_is_left_alone():

@@ -1,8 +1,20 @@
 """Expected failures. Every message names the cause and the next step."""
 
+import re
+
+ESCAPES = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def printable(text: str) -> str:
+    """Text from a program, a file or a server, without the characters that would steer a terminal."""
+    return ESCAPES.sub("", text)
+
 
 class ThinkTwiceError(Exception):
     """Base of every expected failure."""
+
+    def __str__(self) -> str:
+        return printable(super().__str__())
 
     def _render_traceback_(self) -> list[str]:
         """In a notebook, show the message alone: the stack would only hide it."""

@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Sequence
 from importlib import import_module
 
-from ..errors import ThinkTwiceError
+from ..errors import ThinkTwiceError, printable
 
 COMMANDS = {
     "lab": "open the course in JupyterLab",
@@ -43,11 +43,15 @@ def main(arguments: Sequence[str] | None = None) -> int:
             parser.error(f"unrecognized arguments: {' '.join(rest)}")
         options.rest = rest
         with warnings.catch_warnings():
-            warnings.showwarning = lambda message, *_: print(f"thinktwice: {message}", file=sys.stderr)
+            warnings.showwarning = lambda message, *_: _complain(message)
             return options.run(options) or 0
     except (ThinkTwiceError, OSError) as error:
-        print(f"thinktwice: {error}", file=sys.stderr)
+        _complain(error)
         return 1
     except KeyboardInterrupt:
-        print("thinktwice: stopped. Finished replies are kept.", file=sys.stderr)
+        _complain("stopped. Finished replies are kept.")
         return 130
+
+
+def _complain(message: object) -> None:
+    print(printable(f"thinktwice: {message}"), file=sys.stderr)

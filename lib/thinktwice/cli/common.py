@@ -2,10 +2,10 @@
 
 import argparse
 import json
-import re
 from dataclasses import asdict
 from typing import Any
 
+from ..errors import printable
 from ..models import Budget, Cost, Model, Reply, connect
 
 
@@ -47,4 +47,4 @@ def cost_json(cost: Cost) -> dict[str, Any]:
 def emit(options: argparse.Namespace, data: object, text: str) -> None:
     """Print JSON or text. Control characters from a model are not passed to the terminal."""
     shown = json.dumps(data, ensure_ascii=False, indent=2, default=str) if options.json else text
-    print(re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "", shown))
+    print(printable(shown))

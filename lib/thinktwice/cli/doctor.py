@@ -9,7 +9,7 @@ from importlib import metadata
 from importlib.util import find_spec
 from typing import Any
 
-from ..errors import ThinkTwiceError
+from ..errors import ThinkTwiceError, printable
 
 REINSTALL = "Run `python start.py --reinstall`, or `pip install -r requirements.txt` in your own environment."
 
@@ -38,7 +38,7 @@ def run(options: argparse.Namespace) -> int:
             ok, detail = False, f"{type(error).__name__}: {error}. {REINSTALL}"
         results.append({"check": name, "ok": ok, "detail": detail})
         if not options.json:
-            print(f"{'ok' if ok else 'FAILED':7}{name:9}{detail}", flush=True)
+            print(f"{'ok' if ok else 'FAILED':7}{name:9}{printable(detail)}", flush=True)
     if options.json:
         print(json.dumps(results, ensure_ascii=False, indent=2))
     return 0 if all(result["ok"] for result in results) else 1

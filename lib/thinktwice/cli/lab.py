@@ -12,6 +12,9 @@ from ..settings import PACKAGED, lessons_folder
 
 FIRST_LESSON = "00_start_here.ipynb"
 PASSED_ON = ("port", "ip", "browser")
+# An upload reaches the kernel as one message, and past Tornado's 10 MiB the connection would drop.
+# There is room to spare, so that a file over the readers' own limits gets their message.
+ROOM_FOR_UPLOADS = f"--ServerApp.tornado_settings={ {'websocket_max_message_size': 100 * 2**20} }"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -43,6 +46,7 @@ def run(options: argparse.Namespace) -> None:
     arguments = [
         f"--ServerApp.root_dir={folder}",
         f"--LabApp.default_url=/lab/tree/{first.as_posix()}",
+        ROOM_FOR_UPLOADS,
         "--LabApp.news_url=None",
         "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
         f"--LabApp.app_settings_dir={Path(__file__).parents[1] / 'course' / 'lab' / options.lang}",

@@ -27,14 +27,23 @@ class Journal:
                     raise FileError(f"A newer Think Twice wrote {file.name}. Update, or use another folder.")
                 self.entries[entry["key"]] = entry["result"]
         if not line.endswith(b"\n"):
-            file.write(b"\n")
+            self._append(b"\n")
 
     def add(self, key: str, result: dict[str, Any]) -> None:
         line = json.dumps({"version": VERSION, "key": key, "result": result}, default=str)
-        with self._lock:
-            self._file.write(line.encode() + b"\n")
-            self._file.flush()
-            os.fsync(self._file.fileno())
+        self._append(line.encode() + b"\n")
+
+    def _append(self, data: bytes) -> None:
+        try:
+            with self._lock, open(self._file.name, "ab") as file:  # closed here, so that a failed write fails here
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+        except OSError as error:
+            raise FileError(
+                f"Cannot write to {self._file.name} ({error.strerror}). Free some disk space or choose another "
+                "folder, then run again: finished items are kept."
+            ) from None
 
 
 @contextmanager
@@ -42,7 +51,7 @@ def open_journal(folder: Path) -> Iterator[Journal]:
     """One process at a time has a folder's journal. Another waits, then finds the work done."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        file = (folder / "journal.jsonl").open("a+b")
+        file = (folder / "journal.jsonl").absolute().open("a+b")
     except OSError as error:
         raise FileError(f"Cannot keep the run in {folder} ({error.strerror}). Choose another folder.") from None
     with file, waiting_for(folder / "journal.lock", f"Waiting for another run that is using {folder}."):

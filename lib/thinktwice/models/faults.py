@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass
 from typing import Any
 
-from ..errors import ModelError
+from ..errors import ModelError, printable
 from .providers import Endpoint
 
 ADVICE = {
@@ -77,7 +77,8 @@ class Fault(Exception):
         if self.retry_after:
             advice += f" It asks for a wait of {self.retry_after:.0f} s."
         if self.detail and self.kind != "key":  # a server may quote part of a bad key
-            advice += f" (It said: {' '.join(hide_key(self.detail, endpoint.key).split())[:300]})"
+            said = hide_key(printable(self.detail), endpoint.key).split()
+            advice += f" (It said: {' '.join(said)[:300]})"
         return ModelError(advice, self.kind)
 
 

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any
 
-from ..errors import StoppedError
+from ..errors import StoppedError, printable
 from ..language import t
 
 
@@ -27,7 +27,7 @@ class Watcher:
         """A live reply has grown."""
 
     def notice(self, message: str) -> None:
-        print(message, file=sys.stderr, flush=True)
+        print(printable(message), file=sys.stderr, flush=True)
 
     def waiting(self, host: str) -> None:
         """A server's reply has not come in `patience` seconds."""

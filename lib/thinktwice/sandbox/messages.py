@@ -8,6 +8,7 @@ import fractions
 import importlib
 import re
 
+from ..errors import printable
 from .imports import BUILT_IN
 from .results import Limits, Status, Stopped
 from .values import without_addresses
@@ -49,7 +50,7 @@ def explain(error: BaseException, line: int | None, code: str, limits: Limits) -
         return Stopped("memory", f"The program went over the memory limit of {limits.memory / 2**20:g} MB.")
     detail = str(error.args[0] if len(error.args) == 1 else error)[: 10 * MAX_LENGTH]
     status, message = _classify(type(error).__name__, detail, code)
-    message = " ".join(without_addresses(message).split())
+    message = " ".join(without_addresses(printable(message)).split())
     return Stopped(status, message if len(message) <= MAX_LENGTH else message[: MAX_LENGTH - 3] + "...", line)
 
 

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
+from ...errors import printable
 from ...language import t
 from ...settings import write_whole
 from ...views.files import as_csv, as_page
@@ -22,8 +23,8 @@ def write_reports(grades: Sequence[Grade], folder: Path) -> list[str]:
         pages.append(f"feedback/{number:03}_{student}_{grade.lesson or 'unknown'}.html")
         write_whole(folder / pages[-1], feedback(grade))
         points = [int(verdict.state == "passed") for verdict in grade.verdicts.values()]
-        start = [grade.student, _lesson_name(grade.lesson), grade.score, grade.max_score]
-        rows.append((start, points, [" ".join(grade.notes), grade.file, pages[-1]]))
+        start = [printable(grade.student), _lesson_name(grade.lesson), grade.score, grade.max_score]
+        rows.append((start, points, [printable(" ".join(grade.notes)), printable(grade.file), pages[-1]]))
     width = max(grade.max_score for grade in grades)
     header = ["student", "lesson", "score", "max_score", *(f"exercise {n + 1}" for n in range(width))]
     padded = ([*start, *points, *[""] * (width - len(points)), *end] for start, points, end in rows)
@@ -63,7 +64,7 @@ def feedback(grade: Grade) -> str:
                 *(verdict_card(f"{n}. {e.title}", grade.verdicts[e.name]) for n, e in exercises),
             ]
         parts += [card(prose(note), hue="warn") for note in grade.notes]
-    return as_page(heading, join(*parts), grade.language)
+    return printable(as_page(heading, join(*parts), grade.language))
 
 
 def _lesson_name(lesson: str | None) -> str:
