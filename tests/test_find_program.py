@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from thinktwice.pal.programs import find_program
+from thinktwice.text import find_program
 
 CODE = "boxes = 23\nanswer = boxes * 37"
 FUNCTION = 'def solution():\n    """Count.\n\nAll of them.\n    """\n    total = 23 * 37\n\n    return total'
@@ -44,12 +44,12 @@ def test_finds(code, frame):
         (["a = 1", "b = a + 1", "print(b)"], [0, 1, 2]),
         (["a = 1", "b = 2", "print(a + b)"], [0, 1, 2]),
         (["import math", "answer = math.sqrt(4)"], [0, 1]),
-        (["total = 5", "total = total + 1"], [0, 1]),
+        (["total = 5", "total = total + 1\ntotal"], [0, 1]),
         (["total = 5", "total += 1"], [0, 1]),
         ([FUNCTION, "print(solution())"], [0, 1]),
         (["a = 1\nanswer = a + 1", "a = 2\nanswer = a + 1"], [1]),
         (["answer = 5", "b = 2\nprint(b * 3)"], [1]),
-        (["x = 7 + 5 = 12", "x = 7 + 5"], [1]),
+        (["x = 7 + 5 = 12", "x = 7 + 5\nx"], [1]),
         ([FUNCTION, "def solution():\n    return 2"], [1]),
         (["a = 1", "b = a +"], [0, 1]),
     ],
@@ -67,6 +67,11 @@ def test_several_blocks(blocks, kept):
         ("```python print(1 + 2)```", "print(1 + 2)"),
         ("Use `print(23 * 37)` to get it.", "print(23 * 37)"),
         ("```\n>>> a = 2\n>>> a * 3\n6\n```", "a = 2\na * 3"),
+        ("<pre><code>answer = 2 if 1 &lt; 3 else 4</code></pre>", "answer = 2 if 1 < 3 else 4"),
+        ("def count():\n    return 5 * 8", "def count():\n    return 5 * 8\n\ncount()"),
+        ("def count(n):\n    return n * 8", "def count(n):\n    return n * 8"),
+        ("bags = 5\ntotal = bags * 8", "bags = 5\ntotal = bags * 8\ntotal"),
+        ("answer = 40\nspare = answer - 1", "answer = 40\nspare = answer - 1"),
         ("```\n23 * 37\n```", "23 * 37"),
         ("```python\n851\n```", "851"),
         ("```python\nprint('```')\n```", "print('```')"),
@@ -108,7 +113,7 @@ def test_a_program_split_over_blocks_comes_back_whole():
         lines = ["v0 = 1"] + [f"v{i} = v{rng.randrange(i)} + {i}" for i in range(1, rng.randint(2, 6))]
         fence, indent = rng.choice(["```", "~~~"]), " " * rng.randrange(5)
         blocks = [f"Step:\n{fence}{rng.choice(['', 'python'])}\n{line}\n{fence}\n" for line in lines]
-        assert find_program(textwrap.indent("".join(blocks), indent)) == "\n\n".join(lines)
+        assert find_program(textwrap.indent("".join(blocks), indent)) == "\n\n".join(lines) + f"\nv{len(lines) - 1}"
 
 
 def test_never_raises():

@@ -3,7 +3,7 @@ import time
 
 import pytest
 
-from thinktwice.pal.numbers import read_number
+from thinktwice.text import read_number
 
 MARKED = [
     ("23 × 37 = 851. The answer is 693.", 693),
@@ -44,8 +44,29 @@ MARKED = [
     ("答：还剩六百九十三瓶。验算：693+158=851", 693),
     ("答案：851-158=693（瓶）", 693),
     ("答案是一。", 1),
+    ("The answer is 9.\n\nQuestion: Ann has 2 cats and gets 5.\nThe answer is 7.", 9),
+    ("Question: Ann has 2 cats and gets 5.\nThe answer is 7.", 7),
+    ("答案是6。\n题目2：5加5是几？\n答案是10。", 6),
+    (r"\boxed{\tfrac 3 4}", 0.75),
+    (r"The answer is 4\pi = 12.57", 12.57),
+    ("The answer is 1 250 000.", 1250000),
 ]
 FORMS = [
+    ("5 × 12 = 60.\nSo the pump moves 60 litres in 5 minutes.", 60),
+    ("Five lots of 12 make 60. So it moves 60 litres over 2 shifts.", 60),
+    ("7 × 8 = 56 seats in 7 rows", 56),
+    ("90÷6=15。所以要15个箱子才能装下90个梨。", 15),
+    ("9 × 4 = 36. Half of 36 is 18.", 18),
+    ("18 × 2 = 36. Half of 36 is 18.", 18),
+    ("9 × 4 = 36. Of the 36 she gives 5 away and keeps 31.", 31),
+    ("He buys 3 shirts for $45.", 45),
+    ("3.5k", 3500),
+    ("$2M", 2000000),
+    ("2m", 2),
+    ("minus five", -5),
+    ("一万亿", 10**12),
+    ("3x5", 5),
+    ("It costs USD18", 18),
     ("1,234,567", 1234567),
     ("It is 1, 2 or 3", 3),
     ("$1,234.50", 1234.5),
@@ -120,6 +141,11 @@ NOTHING = [
     "万一不行，我们一起想",
     "There are 3 boxes. The answer is unknown.",
     "1/0",
+    r"\boxed{4\pi}",
+    r"The answer is 2\sqrt{3}",
+    r"\boxed{1.\overline{3}}",
+    r"\boxed{\frac{\pi}{2}}",
+    "So it is 5√2.",
 ]
 
 

@@ -2,7 +2,8 @@
 
 import pytest
 
-from thinktwice.text import dates, numbers, sentences
+from thinktwice.pal import same_answer
+from thinktwice.text import dates, numbers, read_number, sentences
 
 
 @pytest.mark.parametrize(
@@ -41,3 +42,38 @@ def test_spellings_of_a_date_share_a_name():
 def test_a_title_or_an_outline_number_ends_no_sentence():
     text = "1.1 Prof. Okoro visited St. Anne's. She left."
     assert [text[a:b] for a, b in sentences(text)] == ["Prof. Okoro visited St. Anne's.", "She left."]
+
+
+@pytest.mark.parametrize(
+    "text", ["3.5k", "minus five", "-5%", "一万亿", "$2M", "two hundred and six", "12 000", "三万五"]
+)
+def test_a_report_and_an_answer_read_a_number_alike(text):
+    assert [number.value for number in numbers(text)] == [read_number(text)]
+
+
+@pytest.mark.parametrize(
+    ("found", "key", "right"),
+    [
+        (15, "15 hats", True),
+        (16, "15 hats", False),
+        (15, "15顶", True),
+        (1500000, "1.5 million people", True),
+        (3, "3 March", False),
+        (3, "3x", False),
+        (9, "9π", False),
+        (2, "2 hours 30 minutes", False),
+        ("15 caps", "15 hats", False),
+        (10 / 3, 3.33, True),
+        (3.3333, "3.33 km", True),
+        (2 / 3, 0.67, True),
+        (200 / 3, 66.7, True),
+        (3.34, 3.33, False),
+        (3.336, 3.33, False),
+        (12.34, 12.3, False),
+        (2.4667, 2.5, False),
+        (1 / 21, 0.05, False),
+        (3.3333, 3, False),
+    ],
+)
+def test_a_key_may_have_a_unit_or_be_rounded(found, key, right):
+    assert same_answer(found, key) is right

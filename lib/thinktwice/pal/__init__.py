@@ -1,5 +1,6 @@
 """PAL (program-aided language models): the model reads the problem, and an interpreter does the sums."""
 
+from ..text import find_program, read_number
 from .answers import same_answer
 from .datasets import DATASETS, load_dataset
 from .evaluation import evaluate
@@ -15,8 +16,6 @@ from .methods import (
     solve,
     vote,
 )
-from .numbers import read_number
-from .programs import find_program
 from .scoring import VARIED_PROBLEMS, Scores, bottle_problem, bottle_problems, score
 from .slips import check_steps
 from .task import Example, Task, load_task

@@ -7,7 +7,7 @@ from datetime import date
 from decimal import Decimal
 from fractions import Fraction
 
-from .numbers import read_number
+from ..text import as_number, dates, quantity, read_number
 
 Answer = int | float | str
 TOLERANCE = Fraction(1, 1000)  # as in the PAL paper
@@ -41,15 +41,31 @@ def from_words(text: str, answer_type: str) -> Answer | None:
 
 
 def same_answer(found: Answer | None, expected: Answer | None) -> bool:
-    """Numbers agree to within 0.001. Texts agree but for case, spacing and a final stop."""
+    """Numbers agree to within 0.001, or as far as the key was rounded. A key's unit, as in "15 hats", is optional.
+
+    Texts agree but for case, spacing and a final stop.
+    """
     if found is None or expected is None:
         return False
     if isinstance(expected, str):
-        return _plain(found) == _plain(expected)
+        amount = None if isinstance(found, str) or dates(expected) else quantity(expected)
+        if amount is None or amount[1] in ("x", "y"):  # 3x is algebra
+            return _plain(found) == _plain(expected)
+        expected = as_number(amount[0])
     number = read_number(found) if isinstance(found, str) else found
     if number is None or any(isinstance(x, float) and not math.isfinite(x) for x in (number, expected)):
         return False
-    return abs(Fraction(number) - Fraction(expected)) < TOLERANCE
+    return abs(Fraction(number) - Fraction(expected)) < TOLERANCE or _rounds_to(number, expected)
+
+
+def _rounds_to(number: float, key: float) -> bool:
+    """A key of 3.33, 0.67 or 66.7 stands for a longer decimal. One of 2.4, 0.05 or 1.25 is taken as exact."""
+    if isinstance(key, int) or isinstance(number, int) or key % 0.25 == 0:
+        return False
+    long, short = Decimal(str(number)), Decimal(str(key))
+    step = Decimal(1).scaleb(int(short.as_tuple().exponent))
+    precise = abs(short) / step >= (100 if step == Decimal("0.1") else 10)
+    return precise and int(long.as_tuple().exponent) < -2 and abs(long - short) <= step / 2
 
 
 def _plain(answer: Answer) -> str:

@@ -9,8 +9,8 @@ from ..errors import ThinkTwiceError
 from ..language import language_of
 from ..models import Cost, Model, Reply, fill, total_cost
 from ..shown import Shown
+from ..text import find_program
 from .answers import Answer, from_value, from_words, same_answer
-from .programs import find_program
 from .task import WORDING, Task, load_task
 
 

@@ -12,8 +12,8 @@ from .. import sandbox
 from ..errors import FileError
 from ..models import fill
 from ..pal.answers import from_value, same_answer
-from ..pal.programs import find_program
 from ..sandbox.trees import parse
+from ..text import find_program
 from .checks import WORDING, Check
 
 SPEED_UP = 3  # a smaller gain is lost in the timing noise of a busy laptop

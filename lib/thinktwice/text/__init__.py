@@ -1,7 +1,9 @@
 """Numbers, dates and sentences in English or Chinese text."""
 
-from .amounts import Number, numbers
+from .amounts import Number, as_number, numbers, quantity
+from .answers import read_number
 from .days import dates
+from .programs import find_program
 from .spans import MARKER, Span, clauses, fold, is_chinese, length, sentences
 from .words import HAN, any_of
 
@@ -11,11 +13,15 @@ __all__ = [
     "Number",
     "Span",
     "any_of",
+    "as_number",
     "clauses",
     "dates",
+    "find_program",
     "fold",
     "is_chinese",
     "length",
     "numbers",
+    "quantity",
+    "read_number",
     "sentences",
 ]

@@ -1,35 +1,59 @@
-"""Numbers in a text, in digits or in words, with their signs, scales and units."""
+"""The library's one number parser: digits or words, in English or Chinese, with signs, scales and units.
+
+>>> [(number.value, number.unit) for number in numbers("Sales moved -5% to $3.5k in 两天")]
+[(-5.0, '%'), (3500.0, '$'), (2.0, '天')]
+"""
 
 import math
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 
 from .spans import MARKER, Span, fold
 from .words import SCALES, SMALL, UNITS, any_of
 
 _TIMES = {"once": 1, "twice": 2, "thrice": 3}
-_DIGITS = {c: n for n, c in enumerate("零一二三四五六七八九")} | {"两": 2, "〇": 0}
-_UNIT = re.compile(rf"\**[ -]?(?:separate )?({any_of(UNITS)})")
-_BIG = any_of(word for word in SCALES if word.isascii())
+_PARTS = {"half": 2, "third": 3, "quarter": 4, "fourth": 4, "fifth": 5, "eighth": 8, "tenth": 10}
+_HAN_DIGITS = {c: n for n, c in enumerate("零一二三四五六七八九")} | {"两": 2, "〇": 0}
+
+_GROUPED = r"\d{1,3}(?:,\d{3}){1,30}|(?=\d{1,3}\ (?:0|\d{3}\ \d{3}))\d{1,3}(?:\ \d{3}){1,30}"
+_DIGITS = rf"(?:(?:(?:{_GROUPED})(?!\d)|\d{{1,300}})(?:\.\d{{1,60}})?|(?<![\w.)])\.\d{{1,60}})"
+_WORD = any_of(SMALL)
+_BIG = any_of(word for word in SCALES if word.isascii() and len(word) > 1)
 _HAN_SCALE = r"(?:[十百万亿]|千(?![克米瓦卡焦]))"  # 千克 is a unit, not a thousand
-_ZH = rf"[零〇一二两三四五六七八九十](?:[零〇一二两三四五六七八九]|{_HAN_SCALE}){{0,30}}"
-_NUMBER = re.compile(
-    r"(?P<minus>(?<![A-Za-z\d%)-])-(?=[$€£¥￥]?\d)|\b(?i:minus|negative) |负|零下)?(?P<money>[$€£¥￥])?"
-    r"(?:(?<![A-UW-Za-uw-z\d])(?<![A-Za-z]{2})(?<!\d\.)"
-    r"(?P<digits>(?:\d{1,3}(?:,\d{3}){1,30}(?!\d)|\d{1,300})(?:\.\d{1,60})?"
-    rf"(?!\.?\d)(?: ?{_BIG}| ?{_HAN_SCALE}{{1,3}}(?!分))?)(?P<millions>M\b)?"
-    rf"|(?P<english>(?:{any_of(SMALL)}|\b[Aa](?= (?:hundred|thousand|million|dozen)))"
-    rf"(?:(?:[ -]|(?<=hundred) and ){_BIG}"
-    rf"|(?:(?<=ty)[ -]|(?:(?<=hundred)|(?<=thousand)|(?<=million)) (?:and )?){any_of(SMALL)}){{0,20}})"
-    rf"|(?P<times>{any_of(_TIMES)})(?! again| more| the| it| we)"
-    rf"|(?P<percent>百分之)?(?<![张李王赵孙钱刘陈吴郑期第统唯])"
-    rf"(?P<chinese>{_ZH}(?:点[零一二三四五六七八九]{{1,9}}[万亿]{{0,2}})?))"
-)
-_PIECE = re.compile(r"[\d,.]+|[a-z]+|\S")
+_HAN = rf"(?:[零〇一二两三四五六七八九]|{_HAN_SCALE}){{1,30}}(?:点[零一二三四五六七八九]{{1,9}}[万亿]{{0,2}})?"
+_MONEY = r"[$€£¥￥]|\b(?i:usd|sgd|eur|gbp|cny|rmb|rs)(?=\d)"
+_FRACTIONS = rf"""
+      (?P<under>{_HAN}|\d{{1,9}})分之(?P<over>{_HAN}|{_DIGITS})
+    | (?<![\d^])(?:(?P<whole>\d{{1,9}})(?:\ |\ and\ |又))?(?P<top>{_DIGITS})\ ?/\ ?(?P<bottom>{_DIGITS})
+    | (?P<count>{_WORD}|\ba)[-\ ](?P<part>{"|".join(_PARTS)})s?\b
+"""
+_PLAIN = rf"""
+      (?:(?<![A-UW-Za-uw-z\d^])(?<![A-Za-z]{{2}})(?<!\d\.)|(?<=\dx)|(?(money)|(?!)))(?:  # not in a code such as P99
+        (?P<base>{_DIGITS})(?:[eE]|\ ?[×x*·]\ ?10\^)(?P<power>[-+]?\d{{1,3}})\b
+      | (?P<root>\d{{1,9}})\^(?P<exponent>\d\d?)
+      | (?P<digits>{_DIGITS}(?!\.?\d)
+          (?:(?:\ ?{_HAN_SCALE}{{1,3}}(?!分)(?:\d{{1,4}})?){{1,4}}|(?:\ ?{_BIG}){{1,2}}|[kKM](?![A-Za-z]))?))
+    | (?P<words>(?:{_WORD}|\b[Aa]\ {_BIG})
+        (?:[-\ ]{_BIG}|(?:(?<=ty)[-\ ]|(?:(?<=dred)|(?<=sand)|(?<=lion))\ (?:and\ )?){_WORD}){{0,20}}
+        (?:\ point(?:\ {_WORD}){{1,9}})?)
+    | (?P<times>{any_of(_TIMES)})(?!\ again|\ more|\ the|\ it|\ we)
+    | (?<![张李王赵孙钱刘陈吴郑期第统唯])(?P<han>{_HAN})
+"""
+_NUMBER = {
+    maths: re.compile(
+        rf"""(?P<minus>(?<![A-Za-z\d%)-])-(?=(?:{_MONEY})?\.?\d)|\b(?i:minus|negative)\ |负|零下)?
+        (?P<money>{_MONEY})?(?P<debt>(?(money)-|(?!)))?(?P<percent>百分之)?
+        (?P<amount>{_FRACTIONS + "|" if maths else ""}{_PLAIN})(?P<half>\ and\ a\ half)?""",
+        re.VERBOSE | re.ASCII,
+    )
+    for maths in (False, True)
+}
+_PIECE = re.compile(r"[\d,. ]*\d|[A-Za-z]+|\S")
+_UNIT = re.compile(rf"\**[ -]?(?:separate )?({any_of(UNITS)})")
 # Chinese numerals also spell ordinary words, so one counts only if it is large or counts something.
-_LARGE = re.compile(".[十百千万亿]|十[一二三四五六七八九]")
-_COUNTER = re.compile("[个名位人件台起条项家份笔单例场批辆张款门所倍处间套篇轮]")
+_LARGE = re.compile(".[十百千万亿点]|十[一二三四五六七八九]")
+_COUNTER = re.compile("[个名位人件台起条项家份笔单例场批辆张款门所倍处间套篇轮只本块岁斤升瓶箱盒支颗棵页杯袋包朵种]")
 
 
 @dataclass(frozen=True)
@@ -40,6 +64,7 @@ class Number:
     span: Span
     unit: str
     end: int
+    exact: Fraction = field(default=Fraction(0), compare=False, repr=False)  # the value, before a float rounds it
 
     def same_amount(self, other: "Number") -> bool:
         """Whether both name one amount, as 1.2 s and 1200 ms do. A bare number fits any unit."""
@@ -49,52 +74,105 @@ class Number:
         return mine == theirs and math.isclose(self.value * my_size, other.value * their_size)
 
 
-def numbers(text: str) -> list[Number]:
-    """The numbers in a text, in digits or in words. List numbers and codes such as P99 are left out."""
-    text = MARKER.sub(lambda marker: " " * len(marker[0]), fold(text))
+def numbers(text: str, *, maths: bool = False) -> list[Number]:
+    """The numbers in a text. List numbers and codes such as P99 are left out.
+
+    With `maths`, the text is a sum and not a report: 3/4 is one number, and no line opens with a list number.
+    """
+    text = fold(text) if maths else MARKER.sub(lambda marker: " " * len(marker[0]), fold(text))
     result: list[Number] = []
-    for found in _NUMBER.finditer(text):
+    for found in _NUMBER[maths].finditer(text):
         after = _UNIT.match(text, found.end())
         unit, end = (after[1].lower().replace("-", " "), after.end()) if after else ("", found.end())
         if found["times"]:
-            value, unit, end = Fraction(_TIMES[found["times"].lower()]), "times", found.end()
-        elif not found["chinese"]:
-            value = spelled(found["digits"] or found["english"]) * (10**6 if found["millions"] else 1)
-        elif found["percent"] or unit or _COUNTER.match(text, end) or _LARGE.search(found["chinese"]):
-            value, unit = spelled(found["chinese"]), "%" if found["percent"] else unit
-        else:
+            unit, end = "times", found.end()
+        unit = "%" if found["percent"] else (found["money"] or unit).lower()
+        value = _value(found.groupdict())
+        if value is None or (found["han"] and not _counts(found, bool(unit), maths)):
             continue
-        start = found.start() + len(found["minus"] or "") + len(found["money"] or "")
-        # Straight after another number, as in "3天-5天" or "ten minus five", it is not a sign.
-        gap = text[result[-1].end : found.start()] if result else None
-        if found["minus"] and gap != "" and (gap, found["minus"]) != (" ", "minus "):
+        start = found.start("percent" if found["percent"] else "amount")
+        if found["debt"] or (found["minus"] and not (result and _joins(result[-1], found, maths))):
             value, start = -value, found.start()
-        unit = found["money"] or unit
-        if abs(value) < 1e300:
-            result.append(Number(float(value), (start, found.end()), unit if unit in UNITS else "", end))
+        rounded = float(value) if abs(value) < 1e300 else math.inf
+        result.append(Number(rounded, (start, found.end()), unit if unit in UNITS else "", end, value))
     return result
+
+
+def quantity(text: str) -> tuple[Fraction, str] | None:
+    """The value and unit of a text that is one amount and no more, such as "15 hats", "(3/8)" or "42分钟"."""
+    text = re.sub(r"^\((.*/.*)\)$", r"\1", plain_fractions(text[:100]).strip().removesuffix("$"))
+    text = re.sub(r"(?<=\d)\((\d+/\d+)\)", r" \1", text)
+    found = numbers(text, maths=True)
+    if not found or re.search(r"[^$€£¥￥+]", text[: found[0].span[0]]):
+        return None
+    unit = text[found[0].span[1] :].strip(" .。()（）")
+    if not re.fullmatch(r"|%|°?[A-Za-z]+[²³]?(?:[ /][A-Za-z]+){0,2}|°|[\u4e00-\u9fff/]{1,5}", unit) or found[1:]:
+        return None
+    return found[0].exact, found[0].unit if found[0].end >= len(text) and found[0].unit else unit.lower()
+
+
+def plain_fractions(text: str) -> str:
+    r"""Write LaTeX's \frac{3}{4} or \frac34 as 3/4."""
+    part = r" ?(?:\{([-\d., ]{1,40})\}|(\d))"
+    return re.sub(rf"\\[dt]?frac{part}{part}", r"\1\2/\3\4", re.sub(r"(?<=\d)(?=\\[dt]?frac)", " ", text))
+
+
+def as_number(value: Fraction) -> int | float:
+    """An exact int for a whole value, else the nearest float."""
+    return round(value) if value.denominator == 1 or abs(value) > 10**300 else float(value)
+
+
+def _joins(last: Number, found: re.Match[str], maths: bool) -> bool:
+    """Whether a minus stands between two numbers, as in "3天-5天" or "ten minus five", and so is no sign."""
+    gap = found.string[last.end : found.start()]
+    if maths:
+        return gap.strip(")") in ("", " ") and found["minus"] in ("-", "minus ")
+    return (gap, found["minus"]) in (("", "-"), (" ", "minus "))
+
+
+def _counts(found: re.Match[str], has_unit: bool, maths: bool) -> bool:
+    """Whether a Chinese numeral is a number, and not part of a word such as 一共, 万一 or 十分."""
+    numeral, text, end = found["han"], found.string, found.end()
+    if numeral[0] in "百千万亿":
+        return False
+    alone = maths and not text[end : end + 1].isalpha() and not text.endswith(("周", "之"), 0, found.start())
+    return bool(has_unit or alone or _COUNTER.match(text, end) or _LARGE.search(numeral))
+
+
+def _value(parts: dict[str, str]) -> Fraction | None:
+    if parts.get("under") or parts.get("top") or parts.get("part"):
+        top = spelled(parts["over"] or parts["top"] or parts["count"].replace("a", "one"))
+        bottom = _PARTS.get(parts["part"]) or spelled(parts["under"] or parts["bottom"])
+        return int(parts["whole"] or 0) + top / bottom if bottom else None
+    if parts["base"]:
+        return spelled(parts["base"]) * Fraction(10) ** int(parts["power"])
+    if parts["root"]:
+        return Fraction(parts["root"]) ** int(parts["exponent"])
+    if parts["times"]:
+        return Fraction(_TIMES[parts["times"].lower()])
+    return spelled(parts["amount"]) + Fraction(bool(parts["half"]), 2)
 
 
 def spelled(text: str) -> Fraction:
     """Add up digits, number words and scales: "1.5万", "two hundred and six", "三万五千"."""
     groups: list[Fraction] = []  # finished parts, largest first
     current, scale, place = Fraction(0), 1, Fraction(0)
-    pieces = _PIECE.findall(text.lower())
+    pieces = _PIECE.findall(re.sub(r"(?<=\d)M$", " million", text).lower())
     for piece in pieces:
         if piece in SCALES:
             scale = SCALES[piece]
             while groups and groups[-1] < scale:
                 current += groups.pop()
-            groups.append((current or 1) * Fraction(scale))
+            groups.append(Fraction(scale) * (current if pieces[0][-1].isdigit() else current or 1))  # 十 is 一十
             current = place = Fraction(0)
         elif piece in ("point", "点"):
             place = Fraction(1, 10)
         elif place:
-            current, place = current + (_DIGITS | SMALL)[piece] * place, place / 10
-        elif piece in _DIGITS:
-            current = current * 10 + _DIGITS[piece]
+            current, place = current + (_HAN_DIGITS | SMALL)[piece] * place, place / 10
+        elif piece in _HAN_DIGITS:
+            current = current * 10 + _HAN_DIGITS[piece]
         elif piece[-1].isdigit():
-            current += Fraction(piece.replace(",", ""))
+            current += Fraction(re.sub("[, ]", "", piece))
         else:
             current += SMALL.get(piece, 0)
     if len(pieces) > 2 and pieces[-2] in "百千万亿" and len(pieces[-1]) == 1:

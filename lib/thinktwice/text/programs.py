@@ -2,6 +2,7 @@
 
 import ast
 import builtins
+import html
 import re
 import textwrap
 from collections.abc import Iterator
@@ -9,6 +10,7 @@ from collections.abc import Iterator
 from ..sandbox.trees import parse
 
 _FENCE = re.compile(r"(?P<before>.*?)(?:```+|~~~+)(?P<after>.*)")
+_HTML_CODE = re.compile(r"(?m)^(?:<pre>)?<code(?: [^<>]{0,80})?>((?:(?!</?code\b)[\s\S])+)</code>(?:</pre>)?")
 _PYTHON_TAG = re.compile(r"\{?\.?(?:i?python|py)[\d.]*\b\}?", re.IGNORECASE)
 _NOT_PROGRAMS = {"output", "result", "stdout", "json", "math", "latex"}
 _SHELL = re.compile(r"\s*(?:[$%!] ?)?(?:pip3?|python3?|conda|cd) [^=]|\s*Traceback ")
@@ -20,6 +22,7 @@ _CODE = re.compile(
     re.VERBOSE,
 )
 _SHOWS_RESULT = re.compile(r"\bprint\(|^(?:answer|ans) ?=|^def solution", re.MULTILINE)
+_LITERALS = (ast.Constant, ast.List, ast.Dict, ast.Tuple)
 _PROSE = re.compile(r"[A-Za-z\d]+,? [A-Za-z]+[ .]|\d [A-Za-z]{3}|[。，]|\D\.$")
 
 
@@ -29,7 +32,7 @@ def find_program(text: str) -> str | None:
     Broken code is returned as it is, so that running it reports the model's own mistake.
     """
     text = text.replace("\r\n", "\n").replace("\u00a0", " ").lstrip("\ufeff")
-    text = text.rpartition("</think>")[2]
+    text = _HTML_CODE.sub(lambda code: f"\n```\n{html.unescape(code[1])}\n```\n", text.rpartition("</think>")[2])
     parts = list(_split(text))
     blocks = [_without_prompts(body) for tag, body in parts if tag is not None and _is_program(tag, body)]
     blocks = blocks or [block for tag, body in parts if tag is None for block in _unfenced(body)]
@@ -37,7 +40,20 @@ def find_program(text: str) -> str | None:
     program = ""
     for block in blocks[-50:]:
         program = _combine(program, block) if program else block
-    return program or None
+    return _with_result(program) if program else None
+
+
+def _with_result(program: str) -> str:
+    """A program that works out its result but never shows it gets a last line that does."""
+    tree = _parse(program)
+    if not tree or not tree.body or re.search(r"(?m)^\s*(?:answer|ans)\b|^def solution|^print\(", program):
+        return program
+    match tree.body[-1]:
+        case ast.FunctionDef(name=name, args=ast.arguments(args=[], posonlyargs=[], kwonlyargs=[])):
+            return f"{program}\n\n{name}()"
+        case ast.Assign([ast.Name(name)], value) if "print(" not in program and not isinstance(value, _LITERALS):
+            return f"{program}\n{name}"
+    return program
 
 
 def _split(text: str) -> Iterator[tuple[str | None, str]]:
