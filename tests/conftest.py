@@ -15,7 +15,7 @@ DATA = Path(os.environ.get("THINKTWICE_DATA") or Path(__file__).parents[2] / "sh
 def private_home(tmp_path, monkeypatch):
     """No test sees the user's settings, keys, cache or .env file."""
     for name in list(os.environ):
-        if name.endswith("_API_KEY") or name.startswith(("THINKTWICE_", "OPENAI_", "AZURE_")):
+        if name.endswith("_API_KEY") or name.startswith(("THINKTWICE_", "OPENAI_", "AZURE_", "HF_TOKEN")):
             monkeypatch.delenv(name)
     monkeypatch.setenv("THINKTWICE_HOME", str(tmp_path / "home"))
     (tmp_path / ".env").touch()

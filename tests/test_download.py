@@ -5,7 +5,7 @@ import random
 import socket
 
 import pytest
-from loopback import Raw
+from loopback import Raw, Server
 
 import thinktwice as tt
 from thinktwice.models.download import download
@@ -75,6 +75,46 @@ def test_a_hub_reference_is_fetched_once_from_the_mirror(server, monkeypatch, na
     assert server.paths.count("/cdn") == 1
     with pytest.raises(tt.ThinkTwiceError, match=r"m-Q4_K_M\.gguf, m-Q8_0\.gguf"):
         find_weights("hf:org/repo").ensure()
+
+
+SHARDS = [f"UD-Q4_K_XL/m-UD-Q4_K_XL-0000{n}-of-00003.gguf" for n in (1, 2, 3)]
+
+
+@pytest.mark.parametrize("name", ["hf:org/repo:UD-Q4_K_XL", f"hf:org/repo/{SHARDS[1]}"])
+def test_a_split_model_appears_only_with_all_its_files(server, monkeypatch, name):
+    monkeypatch.setenv("HF_ENDPOINT", server.origin)
+    pages = {f"/org/repo/resolve/main/{shard}": Raw(200, shard) for shard in SHARDS}
+    pages["/api/models/org/repo"] = Raw(200, {"siblings": [{"rfilename": f} for f in ("m-Q8_0.gguf", *SHARDS)]})
+    server.get = lambda handler: Raw(503) if "00003-of" in handler.path else pages[handler.path]
+    weights = find_weights(name)
+    with pytest.raises(tt.ThinkTwiceError, match="503"):
+        weights.ensure()
+    assert not weights.path.exists()
+    server.get = lambda handler: pages[handler.path]
+    weights.ensure()
+    assert weights.file.name == "model-00001-of-00003.gguf"
+    assert [file.read_text() for file in sorted(weights.file.parent.iterdir())] == SHARDS
+    assert sum("00001-of" in path for path in server.paths) == 1
+
+
+def test_the_token_goes_to_the_hub_and_no_further(server, monkeypatch):
+    monkeypatch.setenv("HF_ENDPOINT", server.origin)
+    monkeypatch.setenv("HF_TOKEN", "hf_secret")
+    with Server() as storage:
+        storage.get = lambda _: Raw(200, DATA)
+        server.get = lambda _: Raw(302, "", {"location": f"{storage.origin}/file"})
+        find_weights("hf:org/gated/m.gguf").ensure()
+    assert (server.headers[0]["authorization"], storage.headers[0]["authorization"]) == ("Bearer hf_secret", None)
+
+
+@pytest.mark.parametrize(("status", "words"), [(401, "valid token.*HF_TOKEN"), (403, "its terms"), (429, "wait")])
+def test_a_refusal_is_not_blamed_on_the_name(server, monkeypatch, status, words):
+    monkeypatch.setenv("HF_ENDPOINT", server.origin)
+    monkeypatch.setenv("HF_TOKEN", "hf_secret")
+    server.get = lambda _: Raw(status)
+    with pytest.raises(tt.ThinkTwiceError, match=words) as caught:
+        find_weights("hf:org/repo:Q8_0").ensure()
+    assert "name" not in str(caught.value) and "hf_secret" not in str(caught.value)
 
 
 def test_a_file_that_is_no_model_is_explained(tmp_path):

@@ -14,15 +14,22 @@ ADVICE = (
     "The recorded lessons still work without it. For live answers, check the network and try again: "
     "the download goes on where it stopped. If huggingface.co is blocked, set HF_ENDPOINT to a mirror."
 )
+MEANINGS = {
+    401: "it shows this only to a valid token, if it exists",
+    403: "access is refused",
+    404: "check the name",
+    429: "too many requests, so wait a few minutes",
+}
 
 
-def download(url: str, path: Path, sha256: str = "", advice: str = ADVICE) -> None:
+def download(url: str, path: Path, sha256: str = "", advice: str = ADVICE, token: str = "") -> None:
+    """A `token` goes to the URL's own server, and does not follow a redirect to another."""
     if path.exists():
         return
     part = path.with_name(path.name + ".part")
     part.parent.mkdir(parents=True, exist_ok=True)
     try:
-        _fetch(url, part)
+        _fetch(url, part, token)
         with part.open("rb") as file:
             intact = not sha256 or hashlib.file_digest(file, "sha256").hexdigest() == sha256
         if not intact:
@@ -37,18 +44,21 @@ def download(url: str, path: Path, sha256: str = "", advice: str = ADVICE) -> No
     part.replace(path)
 
 
-def _fetch(url: str, part: Path) -> None:
+def _fetch(url: str, part: Path, token: str) -> None:
     done = part.stat().st_size if part.exists() else 0
     headers = {"Accept-Encoding": "identity", **({"Range": f"bytes={done}-"} if done else {})}
+    if token:
+        headers["Authorization"] = f"Bearer {token}"
     with (
         http_client(url) as client,
         client.stream("GET", url, headers=headers, follow_redirects=True) as response,
     ):
         if response.status_code == 416 and done:  # nothing lies past the part that we have
             part.unlink()
-            return _fetch(url, part)
+            return _fetch(url, part, token)
         if response.is_error:
-            raise ValueError(f"the server answered {response.status_code}: check the name")
+            meaning = MEANINGS.get(response.status_code, "a fault of its own, so try again later")
+            raise ValueError(f"the server answered {response.status_code}: {meaning}")
         if "html" in response.headers.get("content-type", ""):
             raise ValueError("a web page came instead, perhaps the network's login page")
         done = done if response.status_code == 206 else 0

@@ -1,6 +1,5 @@
 """Where a local model's GGUF file is, and how to get it if it is not there yet."""
 
-import json
 import re
 import shutil
 import tomllib
@@ -11,16 +10,15 @@ from pathlib import Path
 from typing import Any
 
 from ...errors import ModelError
-from ...settings import digest, models_folder, setting
+from ...settings import digest, models_folder
 from ..locks import waiting_for
 from ..watch import watcher
+from .hub import HUB_REFERENCE
+from .hub import fetch_gguf as _fetch_gguf
+from .hub import hub_url as _hub
 
 CATALOGUE = tomllib.loads(Path(__file__).with_name("models.toml").read_text(encoding="utf-8"))
 EMBEDDED_REPLY_TOKENS = 400  # these small models can loop, and each token takes time
-HUB_REFERENCE = re.compile(
-    r"(?:hf:|hf\.co/|(?:https://)?huggingface\.co/)(?P<repo>[\w.-]+/[\w.-]+)"
-    r"(?::(?P<quant>\w+)|/(?:(?:resolve|blob)/(?P<revision>[\w.-]+)/)?(?P<file>[\w./-]+\.gguf)(?:\?.*)?)?"
-)
 
 
 @dataclass(frozen=True)
@@ -30,6 +28,11 @@ class Weights:
     address: str
     fetch: Callable[[Path], None] | None = None  # makes the file; None for the user's own
     max_tokens: int = 1024
+
+    @property
+    def file(self) -> Path:
+        """What the server opens. A split model is a folder, and the server finds the rest from its first file."""
+        return min(self.path.glob("*.gguf"), default=self.path) if self.path.is_dir() else self.path
 
     def ensure(self) -> None:
         """Get the file, once, however many notebooks ask. It appears only when it is whole."""
@@ -63,10 +66,6 @@ def find_weights(name: str) -> Weights | None:
     return None
 
 
-def _hub() -> str:
-    return (setting("HF_ENDPOINT") or "https://huggingface.co").rstrip("/")
-
-
 def _build(entry: dict[str, Any], path: Path) -> None:
     """Download a model as its makers publish it, and convert it."""
     from ..download import download
@@ -89,26 +88,3 @@ def _build(entry: dict[str, Any], path: Path) -> None:
         raise ModelError("A downloaded file was damaged, and has been removed. Try again.", "download") from None
     (parts / "model.gguf").replace(path)
     shutil.rmtree(parts, ignore_errors=True)
-
-
-def _fetch_gguf(reference: re.Match[str], path: Path) -> None:
-    from ..download import download
-
-    repo, file = reference["repo"], reference["file"]
-    if not file:
-        download(f"{_hub()}/api/models/{repo}", listing := path.with_suffix(".json"))
-        try:
-            names = [entry["rfilename"] for entry in json.loads(listing.read_bytes())["siblings"]]
-        except (ValueError, KeyError, TypeError):
-            names = []
-        listing.unlink()
-        names = [name for name in names if name.endswith(".gguf") and "mmproj" not in name]
-        wanted = [name for name in names if re.search(rf"(?i)[-._]{reference['quant'] or '.*'}\.gguf$", name)]
-        if len(wanted) != 1:
-            raise ModelError(
-                f"Name one GGUF file of {repo}, as hf:{repo}/FILE.gguf. It has: {', '.join(names) or 'none'}.",
-                "model",
-            )
-        file = wanted[0]
-    watcher().notice(f"Downloading {file} once, into {path.parent}.")
-    download(f"{_hub()}/{repo}/resolve/{reference['revision'] or 'main'}/{file}", path)

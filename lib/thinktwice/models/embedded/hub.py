@@ -1,0 +1,73 @@
+"""GGUF files from Hugging Face, named as hf:OWNER/REPO:QUANT or hf:OWNER/REPO/FILE.gguf.
+
+The huggingface-hub library is not used, because it throws away a download that was stopped.
+"""
+
+import json
+import re
+from pathlib import Path
+from urllib.parse import quote
+
+from ...errors import ModelError
+from ...settings import setting
+from ..watch import watcher
+
+HUB_REFERENCE = re.compile(
+    r"(?:hf:|hf\.co/|(?:https://)?huggingface\.co/)(?P<repo>[\w.-]+/[\w.-]+)"
+    r"(?::(?P<quant>[\w.-]+)|/(?:(?:resolve|blob)/(?P<revision>[\w.-]+)/)?(?P<file>[\w./-]+\.gguf)(?:\?.*)?)?"
+)
+SHARD = re.compile(r"-\d{5}-of-(?P<count>\d{5})(?=\.gguf$)")  # a large model is split into numbered files
+ADVICE = (
+    "A private or gated model needs HF_TOKEN in .env, from an account that has accepted its terms. A token also "
+    "allows more requests. If huggingface.co is blocked, set HF_ENDPOINT to a mirror. A new try goes on where "
+    "this one stopped."
+)
+
+
+def hub_url() -> str:
+    return (setting("HF_ENDPOINT") or "https://huggingface.co").rstrip("/")
+
+
+def fetch_gguf(reference: re.Match[str], path: Path) -> None:
+    """Make `path`: the file itself, or for a split model a folder of all its files."""
+    repo = reference["repo"]
+    file = reference["file"] or _choose(repo, reference["quant"], path.with_suffix(".json"))
+    base = f"{repo}/resolve/{reference['revision'] or 'main'}"
+    watcher().notice(f"Downloading {SHARD.sub('', file)} once, into {path.parent}.")
+    split = SHARD.search(file)
+    if not split or int(split["count"]) < 2:
+        return _get(f"{base}/{file}", path)
+    parts = path.with_suffix(".parts")
+    for number in range(1, int(split["count"]) + 1):
+        ending = f"-{number:05}-of-{split['count']}"
+        _get(f"{base}/{SHARD.sub(ending, file)}", parts / f"model{ending}.gguf")
+    parts.replace(path)
+
+
+def _choose(repo: str, quant: str | None, listing: Path) -> str:
+    """The repository's one model with this quantisation."""
+    _get(f"api/models/{repo}", listing)
+    try:
+        files = [entry["rfilename"] for entry in json.loads(listing.read_bytes())["siblings"]]
+    except (ValueError, KeyError, TypeError):
+        files = []
+    listing.unlink()
+    first_files: dict[str, str] = {}
+    for file in sorted(files):
+        if file.endswith(".gguf") and "mmproj" not in file:
+            first_files.setdefault(SHARD.sub("", file), file)
+    ending = rf"(?i)(^|[-._/]){re.escape(quant)}\.gguf$" if quant else ""
+    wanted = [file for model, file in first_files.items() if re.search(ending, model)]
+    if len(wanted) != 1:
+        offered = ", ".join(first_files.values()) or "none"
+        raise ModelError(f"Name one GGUF file of {repo}, as hf:{repo}/FILE.gguf. It has: {offered}.", "model")
+    return wanted[0]
+
+
+def _get(address: str, path: Path) -> None:
+    from ..download import download
+
+    token = setting("HF_TOKEN")
+    if not re.fullmatch("[!-~]*", token):
+        raise ModelError("HF_TOKEN has a space or a character that no token has. Copy it again.", "key")
+    download(f"{hub_url()}/{quote(address)}", path, advice=ADVICE, token=token)
