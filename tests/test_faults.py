@@ -11,7 +11,8 @@ from loopback import Raw, Say, error
 
 import thinktwice as tt
 from thinktwice.errors import ModelError
-from thinktwice.models import Watcher, watching
+from thinktwice.models import Watcher, client, watching
+from thinktwice.models.client import FIRST_WAIT
 
 PAGE = "<!DOCTYPE html><title>Campus Wi-Fi</title>"
 KEY = "sk-test-0123456789abcdef"
@@ -66,7 +67,7 @@ def test_lasting_faults_fail_at_once(server, response, kind, words, streams):
 @pytest.mark.parametrize("streams", [False, True])
 @pytest.mark.parametrize(
     "fault",
-    [error(429, "You exceeded your quota of tokens per minute"), error(500), Raw(502, PAGE), Say("a b", cut=True)],
+    [error(500), Raw(502, PAGE), Say("a b", cut=True), Say("a", "aborted"), Say("a", "insufficient_system_resource")],
 )
 def test_passing_faults_are_retried_up_to_a_cap(server, model, fault, streams):
     with watching(watcher := Patient(streams)):
@@ -77,6 +78,82 @@ def test_passing_faults_are_retried_up_to_a_cap(server, model, fault, streams):
         with pytest.raises(ModelError, match="again"):
             model.chat("second")
     assert server.prompts() == ["first"] * 3 + ["second"] * 4
+
+
+def test_a_reply_with_an_unknown_ending_is_never_kept(server, model):
+    server.script(Say("The answer is 6", "preempted"))
+    with pytest.raises(ModelError, match="finish_reason preempted"):
+        model.chat("Hi")
+    server.script(Say("The answer is 693", "eos"))
+    assert model.chat("Hi").text == "The answer is 693"
+
+
+@pytest.mark.parametrize(
+    ("name", "limit"),
+    [
+        ("m", error(429, "You exceeded your quota of tokens per minute")),
+        ("m", error(429, headers={"retry-after": "1"})),
+        ("m", error(429, headers={"retry-after": "30"})),
+        ("m", error(429, "Allocated quota exceeded, please increase it", code="insufficient_quota")),
+        ("qwen:m", error(429, "You exceeded your current quota", code="insufficient_quota")),
+    ],
+)
+def test_a_rate_limit_is_waited_out_for_a_minute(server, monkeypatch, name, limit):
+    monkeypatch.setattr(client, "FIRST_WAIT", FIRST_WAIT)
+    server.script(limit)
+    with watching(watcher := Patient()), pytest.raises(ModelError, match="limiting the rate"):
+        tt.connect(name, base_url=server.url).chat("Hi")
+    assert 60 <= sum(watcher.waits) <= 120
+
+
+def test_dashscopes_spent_free_quota_is_not_waited_for(server):
+    server.script(error(429, "Free allocated quota exceeded", code="insufficient_quota"))
+    with pytest.raises(ModelError, match="no credit"):
+        tt.connect("qwen:m", base_url=server.url).chat("Hi")
+
+
+@pytest.mark.parametrize("name", ["vllm:m", "m"])
+def test_a_context_with_no_room_for_our_limit_still_answers(server, name):
+    def vllm(request):
+        prompt, limit = len(request["messages"][0]["content"].split()), request.get("max_tokens", 0)
+        if prompt + limit <= 4096:
+            return "Fine"
+        return error(400, f"The maximum context length is 4096 tokens. You asked for {prompt} and {limit} more.")
+
+    server.script(vllm)
+    model = tt.connect(name, base_url=server.url)
+    assert model.chat("Hi").text == "Fine"
+    with pytest.raises(ModelError, match="too long"):
+        model.chat("word " * 5000)
+    assert [request.get("max_tokens") for request in server.requests] == [4096, None] * 2
+
+
+@pytest.mark.parametrize("prompt", ["word " * 6000, "乘客不得饮食。" * 2000], ids=["en", "zh"])
+def test_a_prompt_that_ollama_cut_is_a_fault(server, prompt):
+    model = tt.connect("ollama:m", base_url=server.url)
+    for tokens_read in 2050, 4096:
+        server.script(Say(usage={"prompt_tokens": tokens_read}))
+        with pytest.raises(ModelError, match="OLLAMA_CONTEXT_LENGTH") as caught:
+            model.chat(prompt)
+        assert caught.value.kind == "too_long"
+    server.script(Say(usage={"prompt_tokens": 8000}))
+    assert model.chat(prompt).text == "Hello"
+
+
+@pytest.mark.parametrize("refusal", ['invalid think value: "none"', "invalid reasoning value: 'none'"])
+def test_an_older_ollama_is_asked_without_the_thinking_switch(server, refusal):
+    server.script(lambda request: error(400, refusal) if "reasoning_effort" in request else "Fine")
+    assert tt.connect("ollama:m", base_url=server.url).chat("Hi").text == "Fine"
+
+
+def test_azure_lists_deployments_and_never_base_models(server):
+    model = tt.connect("azure:m", base_url=server.origin, api_key=KEY)
+    pages = {"/openai/v1/models": "base-model", "/openai/deployments?api-version=2023-03-15-preview": "my-class"}
+    server.get = lambda handler: Raw(200, {"data": [{"id": pages[handler.path]}]})
+    assert (model.offered(), server.headers[0]["api-key"]) == (["my-class"], KEY)
+    server.get = lambda _: error(404, "Resource not found")
+    with pytest.raises(ModelError, match="Deployments page"):
+        model.offered()
 
 
 def test_retry_after_is_obeyed_within_reason(server, model):

@@ -12,11 +12,27 @@ from .reply import Reply
 from .watch import watcher
 
 TRIES = 4
+RATE_LIMIT_TRIES = 8  # the waits between them outlast a limit per minute
 FIRST_WAIT = 0.5  # seconds; it doubles with each try
 LONGEST_WAIT = 60  # a server that asks for more is not waited for
 OTHER_LIMIT = {"max_tokens": "max_completion_tokens", "max_completion_tokens": "max_tokens"}
 ODDS = {"logprobs": True, "top_logprobs": 20}
 REQUIRED = {"model", "messages", "tools"}
+OTHER_NAMES = {"think": "reasoning_effort", "reasoning": "reasoning_effort"}  # as Ollama's refusals call it
+LEAST_TOKENS = re.compile(r"[\u4e00-\u9fff]{1,2}|\d{1,3}|[^\W\d_\u4e00-\u9fff]+")  # each takes a token or more
+
+
+def wait_to_retry(fault: Fault, tries: int, endpoint: Endpoint) -> bool:
+    """Wait before the next try, or return False if there should be none."""
+    asked = fault.retry_after or 0
+    patient = fault.kind == "rate_limit" and asked * (TRIES - 1) < LONGEST_WAIT
+    if tries >= (RATE_LIMIT_TRIES if patient else TRIES) or asked > LONGEST_WAIT:
+        return False
+    wait = max(asked, FIRST_WAIT * 2 ** (tries - 1))
+    if wait >= 2:
+        watcher().notice(f"{endpoint.host} is busy. Trying again in {wait:.0f} s.")
+    watcher().pause(wait)
+    return True
 
 
 class Client:
@@ -40,18 +56,22 @@ class Client:
                     silence.start()
                 if endpoint.provider.hosts and endpoint.url == endpoint.provider.url and not endpoint.key:
                     raise Fault("key")
-                return wire.complete(endpoint, body, self.label)
+                reply = wire.complete(endpoint, body, self.label)
+                if endpoint.provider.cuts_prompts and _was_cut(request, reply):
+                    raise Fault("cut_prompt")
+                return reply
             except Fault as fault:
+                silence.cancel()
+                if fault.kind == "too_long" and str(request["max_tokens"]) in re.findall(r"\d+", fault.detail):
+                    # vLLM wants room for the longest reply we allow. With no limit, it uses the room that is left.
+                    request = request | {"max_tokens": None}
+                    continue
                 if self._drop_refused(fault, body):
                     continue
                 tries += 1
-                wait = FIRST_WAIT * 2 ** (tries - 1) if fault.retry_after is None else fault.retry_after
                 passing = fault.kind in PASSING or (self.ours and fault.kind == "unreachable")
-                if not passing or tries == TRIES or wait > LONGEST_WAIT:
+                if not (passing and wait_to_retry(fault, tries, endpoint)):
                     raise fault.explain(endpoint, self.label) from None
-                if wait >= 2:
-                    watcher().notice(f"{endpoint.host} is busy. Trying again in {wait:.0f} s.")
-                watcher().pause(wait)
             finally:
                 silence.cancel()
 
@@ -70,6 +90,8 @@ class Client:
         try:
             return wire.list_models(endpoint)
         except Fault as fault:
+            if endpoint.provider.models_url and fault.kind in ("address", "model", "request"):
+                fault.kind = "no_list"
             raise fault.explain(endpoint, self.label) from None
 
     def _body(self, endpoint: Endpoint, request: dict[str, Any]) -> dict[str, Any]:
@@ -96,6 +118,7 @@ class Client:
         if fault.kind != "request":
             return False
         words = [fault.parameter, *re.findall(r"[a-z_]+", fault.detail.lower())]
+        words += [OTHER_NAMES[word] for word in words if word in OTHER_NAMES]
         if "tools" in body and {"tools", "tool", "tool_choice"} & set(words):
             fault.kind = "no_tools"
             return False
@@ -106,3 +129,9 @@ class Client:
             instead = f"{other} is sent instead" if other and other not in self.refused else "it is left out"
             watcher().notice(f"{self.label} does not accept the parameter {name}, so {instead}.")
         return name is not None
+
+
+def _was_cut(request: dict[str, Any], reply: Reply) -> bool:
+    """Whether the server read fewer tokens than a long prompt must have. No usual context is under 2,048."""
+    least = sum(len(LEAST_TOKENS.findall(str(message.get("content")))) for message in request["messages"])
+    return least > 2048 and least > (reply.prompt_tokens or least)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..errors import ModelError, printable
-from .providers import Endpoint
+from .providers import Endpoint, Provider
 
 ADVICE = {
     "key": "{host} did not accept the key. Check {key_variable}, and that the key is for this server's "
@@ -17,6 +17,9 @@ ADVICE = {
     "address": "{host} has no OpenAI-compatible API at this URL. Check the URL: it usually ends in /v1.",
     "blocked": "The content filter at {host} blocked this request. Reword it, or use another model.",
     "too_long": "The prompt is too long for {model}. Shorten it, or use a model with a longer context.",
+    "cut_prompt": "{host} dropped part of the prompt, which is too long for its context. Shorten it, or restart "
+    "Ollama with OLLAMA_CONTEXT_LENGTH=16384.",
+    "no_list": "{host} does not list its deployments. Use a name from the Deployments page of its portal.",
     "login_page": "{host} sent a web page or a redirect, not a model's reply. If the network has a login "
     "page, sign in with a browser. Otherwise check the URL: it usually ends in /v1.",
     "proxy": "The proxy did not let the request through to {host}. Check the address, name and password "
@@ -79,7 +82,7 @@ class Fault(Exception):
         if self.detail and self.kind != "key":  # a server may quote part of a bad key
             said = hide_key(printable(self.detail), endpoint.key).split()
             advice += f" (It said: {' '.join(said)[:300]})"
-        return ModelError(advice, self.kind)
+        return ModelError(advice, "too_long" if self.kind == "cut_prompt" else self.kind)
 
 
 def hide_key(text: str, key: str) -> str:
@@ -87,7 +90,7 @@ def hide_key(text: str, key: str) -> str:
     return text.replace(key, "[key]") if len(key) >= 8 else text
 
 
-def read_fault(status: int, body: str) -> Fault:
+def read_fault(status: int, body: str, provider: Provider) -> Fault:
     """Sort an error response into one of the kinds in ADVICE."""
     if 300 <= status < 400 or status == 511 or body.lstrip("\ufeff \r\n\t").startswith("<"):
         known = {404: "address", 405: "address", 407: "proxy", 413: "too_long", 429: "rate_limit"}
@@ -96,6 +99,9 @@ def read_fault(status: int, body: str) -> Fault:
     detail = str(error.get("message") or error.get("detail") or body)
     codes = {str(error.get(name)).lower() for name in ("code", "type")}
     kind = next((kind for kind, known in CODES.items() if codes & known), None) or STATUSES.get(status)
+    per_minute = provider.quota_is_rate or detail.startswith("Allocated quota")  # DashScope, also as a plain URL
+    if "insufficient_quota" in codes and per_minute and not detail.startswith("Free"):
+        kind = "rate_limit"
     if not kind and status < 500:
         kind = next((kind for kind, words in PHRASES.items() if any(w in detail.lower() for w in words)), None)
     if not kind and status == 404:

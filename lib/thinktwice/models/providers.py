@@ -25,6 +25,9 @@ class Provider:
     hosts: list[str] = field(default_factory=list)
     limit_name: str = "max_tokens"
     extra: dict[str, Any] = field(default_factory=dict)
+    quota_is_rate: bool = False
+    cuts_prompts: bool = False
+    models_url: str = ""
     start: str = "Check that the server is running and that this machine is online"
 
 

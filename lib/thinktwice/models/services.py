@@ -5,10 +5,9 @@ from typing import Any, TypeVar
 
 from .. import settings
 from ..errors import ModelError
-from .client import FIRST_WAIT, LONGEST_WAIT, TRIES
+from .client import wait_to_retry
 from .faults import PASSING, Fault
 from .providers import find_endpoint, split_name
-from .watch import watcher
 
 Result = TypeVar("Result")
 BATCH = 10  # the most texts that every provider takes in one request
@@ -36,13 +35,11 @@ class _Service:
                 raise Fault("unreadable")
             return results
         except Fault as fault:
-            wait = fault.retry_after or FIRST_WAIT * 2 ** (tries - 1)
             if fault.kind in ("unreadable", "address"):
                 advice = f"{self.endpoint.host} gave no usable answer at {path}. Check that it offers {self.name}."
                 raise ModelError(advice, "address") from None
-            if fault.kind not in PASSING or tries == TRIES or wait > LONGEST_WAIT:
+            if not (fault.kind in PASSING and wait_to_retry(fault, tries, self.endpoint)):
                 raise fault.explain(self.endpoint, self.name) from None
-        watcher().pause(wait)
         return self._post(path, texts, read, tries + 1)
 
     def __repr__(self) -> str:

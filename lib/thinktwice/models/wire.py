@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from email.utils import parsedate_to_datetime
 from functools import lru_cache
 from typing import Any
+from urllib.parse import urljoin
 
 import httpx2
 import openai
@@ -20,36 +21,43 @@ from .providers import Endpoint
 from .reply import Reply, split_thinking
 from .watch import watcher
 
+# The finish reasons of a reply that was not broken off. Some servers give none.
+FINISHED = {"", "stop", "length", "tool_calls", "function_call", "eos", "eos_token", "end_turn", "stop_sequence"}
+
 
 def complete(endpoint: Endpoint, request: dict[str, Any], label: str) -> Reply:
     """Send one chat request. Returns the reply, or raises a Fault."""
     started = time.perf_counter()
     core = {name: request[name] for name in ("model", "messages", "stream") if name in request}
     rest = {name: value for name, value in request.items() if name not in core}
-    with _faults():
+    with _faults(endpoint):
         create = _client(endpoint).chat.completions.with_raw_response.create
         raw = create(**core, extra_body=rest, timeout=_timeout())
         try:
             if "event-stream" in raw.headers.get("content-type", "") and request.get("stream"):
                 body = _gather(raw.parse(), label, endpoint.key)
             else:
-                body = _json(raw.http_response, endpoint.key)
+                body = _json(raw.http_response, endpoint)
         finally:
             raw.http_response.close()
         return _reply(body, label, round(time.perf_counter() - started, 2))
 
 
 def list_models(endpoint: Endpoint) -> list[str]:
-    with _faults():
-        raw = _client(endpoint).models.with_raw_response.list(timeout=_timeout(20))
-        return sorted(str(model["id"]) for model in _json(raw.http_response, endpoint.key)["data"] or [])
+    with _faults(endpoint):
+        url, headers = "/models", {}
+        if endpoint.provider.models_url:  # Azure's own route, with its own header
+            url, headers = urljoin(endpoint.url, endpoint.provider.models_url), {"api-key": endpoint.key}
+        options: Any = {"timeout": _timeout(20), "headers": headers}
+        response = _client(endpoint).get(url, cast_to=httpx2.Response, options=options)
+        return sorted(str(model["id"]) for model in _json(response, endpoint)["data"] or [])
 
 
 def post(endpoint: Endpoint, path: str, body: dict[str, Any], read: Callable[[Any], list[Any]]) -> list[Any]:
     """Send one request to another path, such as /embeddings, and `read` its JSON. Raises a Fault."""
-    with _faults():
+    with _faults(endpoint):
         response = _client(endpoint).post(path, body=body, cast_to=httpx2.Response, options={"timeout": _timeout(60)})
-        return read(_json(response, endpoint.key))
+        return read(_json(response, endpoint))
 
 
 def _client(endpoint: Endpoint) -> openai.OpenAI:
@@ -70,21 +78,21 @@ def _timeout(default: float = 300) -> httpx2.Timeout:
     return httpx2.Timeout(number_setting("THINKTWICE_TIMEOUT") or default, connect=10)
 
 
-def _json(response: httpx2.Response, key: str) -> Any:
-    text = hide_key(response.read().decode("utf-8-sig", "replace"), key)
+def _json(response: httpx2.Response, endpoint: Endpoint) -> Any:
+    text = hide_key(response.read().decode("utf-8-sig", "replace"), endpoint.key)
     if text.lstrip().startswith("<"):
         raise Fault("login_page")
     body = json.loads(text)
     if body.get("error"):
-        raise _fault_in_body(body["error"])
+        raise _fault_in_body(body["error"], endpoint)
     return body
 
 
-def _fault_in_body(error: Any) -> Fault:
+def _fault_in_body(error: Any, endpoint: Endpoint) -> Fault:
     """An error sent with status 200, as gateways and streams do."""
     code = error.get("code") if isinstance(error, dict) else None
     failed = isinstance(error, dict) and error.get("type") == "server_error"
-    return read_fault(code if isinstance(code, int) else 500 if failed else 400, json.dumps(error))
+    return read_fault(code if isinstance(code, int) else 500 if failed else 400, json.dumps(error), endpoint.provider)
 
 
 def _gather(chunks: Any, label: str, key: str) -> dict[str, Any]:
@@ -114,8 +122,11 @@ def _text(content: Any) -> str:
 
 def _reply(body: dict[str, Any], label: str, seconds: float) -> Reply:
     choice, usage = body["choices"][0], body.get("usage") or {}
-    if choice.get("finish_reason") == "content_filter":
+    finish = str(choice.get("finish_reason") or "").lower()
+    if finish == "content_filter":
         raise Fault("blocked")
+    if finish not in FINISHED:
+        raise Fault("server", f"finish_reason {finish}")
     message = choice["message"]
     text, thinking, unfinished = split_thinking(_text(message.get("content")))
     counts = [usage.get("prompt_tokens"), usage.get("completion_tokens")]
@@ -124,7 +135,7 @@ def _reply(body: dict[str, Any], label: str, seconds: float) -> Reply:
     return Reply(
         text,
         label,
-        truncated=unfinished or (choice.get("finish_reason") == "length" and not odds),
+        truncated=unfinished or (finish == "length" and not odds),
         reasoning=_text(message.get("reasoning_content") or message.get("reasoning")) or thinking,
         refusal=_text(message.get("refusal")),
         tool_calls=tuple(message.get("tool_calls") or ()),
@@ -142,18 +153,18 @@ def _first_token_odds(choice: dict[str, Any]) -> dict[str, float]:
 
 
 @contextmanager
-def _faults() -> Iterator[None]:
+def _faults(endpoint: Endpoint) -> Iterator[None]:
     """Turn whatever the client raises into a Fault."""
     try:
         yield
     except openai.APIStatusError as error:
-        fault = read_fault(error.status_code, error.response.text)
+        fault = read_fault(error.status_code, error.response.text, endpoint.provider)
         fault.retry_after = _retry_after(error.response.headers.get("retry-after", ""))
         raise fault from None
     except (openai.APIConnectionError, httpx2.RequestError) as error:
         raise Fault(_connection_fault(error)) from None
     except openai.APIError as error:
-        raise _fault_in_body(error.body or error.message) from None
+        raise _fault_in_body(error.body or error.message, endpoint) from None
     except (ValueError, LookupError, TypeError, AttributeError):
         raise Fault("unreadable") from None
 
