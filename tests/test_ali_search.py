@@ -1,6 +1,5 @@
 """From documents and pages to rules. Every page is served on loopback."""
 
-import zipfile
 from pathlib import Path
 from urllib.parse import quote
 
@@ -24,15 +23,15 @@ def texts(book):
 
 
 def write_docx(path):
-    def paragraph(text, properties=""):
-        runs = "".join(f"<w:r><w:t>{part}</w:t></w:r>" for part in text.split("|"))
-        return f"<w:p><w:pPr>{properties}</w:pPr>{runs}</w:p>"
+    import docx
 
-    body = paragraph("Pool", '<w:pStyle w:val="Heading1"/>') + paragraph("It opens at nine. Do n|ot run.")
-    body += paragraph("Swimmers must not:") + paragraph("dive", "<w:numPr/>") + paragraph("shout", "<w:numPr/>")
-    space = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
-    with zipfile.ZipFile(path, "w") as archive:
-        archive.writestr("word/document.xml", f'<w:document xmlns:w="{space}"><w:body>{body}</w:body></w:document>')
+    document = docx.Document()
+    document.add_heading("Pool")
+    document.add_paragraph("It opens at nine. Do n").add_run("ot run.")
+    document.add_paragraph("Swimmers must not:")
+    for item in "dive", "shout":
+        document.add_paragraph(item, "List Bullet")
+    document.save(path)
 
 
 def write_pdf(path, lines=("It opens at nine. Do not", "run.", "Swimmers must not:", "- dive", "- shout")):

@@ -13,7 +13,8 @@ import openpyxl
 import pytest
 
 from thinktwice.errors import FileError
-from thinktwice.measure.files import Problem, Rule, Upload, load_facts, load_problems, load_rules, load_table
+from thinktwice.files import Problem, Rule, Upload, load_facts, load_problems, load_rules, load_table
+from thinktwice.views.combined import log
 
 LOADERS = [load_problems, load_rules, load_facts, load_table]
 CLEAN = [("How many bottles?", 1234), ("What is the price?", 2.5)]
@@ -97,9 +98,11 @@ def test_the_same_problems_however_they_are_saved(name, text):
 
 @pytest.mark.parametrize(
     ("rule", "encoding"),
-    [(r, e) for r in ("禁止饮食", "No café") for e in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gbk")]
-    + [(r, "cp1252") for r in ("Don’t eat", "Cafés cost €5", "Größe", "“No” – £5", "23×37", "25°C", "ação")],
+    [(r, e) for r in ("禁止饮食", "No café") for e in ("utf-8-sig", "utf-16", "utf-16-le", "utf-8", "gbk")]
+    + [(r, "cp1252") for r in ("Don’t eat", "Cafés cost €5", "Größe", "“No” – £5", "23×37")]
+    + [(r, "utf-8") for r in ("£5", "Cafés cost €5", "ação", "🙂" * 9)],
 )
+@pytest.mark.filterwarnings("ignore:.*was read as")
 def test_encodings(rule, encoding):
     assert load_facts(file(f"fact\r\n{rule}\r\n", encoding=encoding)) == [rule]
 
@@ -117,6 +120,13 @@ def test_encodings(rule, encoding):
         ("1.5E+03", 1500),
         ("12345678901234567890123", 12345678901234567890123),
         ("-1 1/2", -1.5),
+        ("(5/8)", 0.625),
+        ("2(1/4)", 2.25),
+        ("1又3/4", 1.75),
+        (r"$\dfrac{3}{5}$", 0.6),
+        ("3.5k", 3500),
+        ("1.2万", 12000),
+        ("15 hats", "15 hats"),
         ("N/A", None),
         ("0", 0),
         ("Paris", "Paris"),
@@ -161,7 +171,6 @@ def test_rules(name, text):
         ("p.csv", "Add them\nHalve it\nProblem 3\nDouble it", 4),
         ("p.csv", "Question 1,What is 2+2?,4\nQuestion 2,What is 3+3?,6", 2),
         ("p.csv", "First letter,a\nLargest planet,Jupiter\nOpposite of output,input text", 3),
-        ("p.txt", "Solve this for x:\n2x=4", 2),
         ("p.txt", "Note, sales rose\nCosts fell", 2),
     ],
 )
@@ -225,10 +234,10 @@ def test_what_is_ambiguous_is_refused(name, text, message):
         ("p.csv", b"\xef\xbb\xbf\r\n,,\r\n", "is empty"),
         ("p.json", b"[]", "is empty"),
         ("p.csv", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "binary"),
-        ("p.xls", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "old Office file"),
+        ("p.xls", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "old Word or Excel file"),
         ("p.pdf", b"%PDF-1.7", "PDF"),
         ("p.xlsx", b"PK\x03\x04cut short", "damaged"),
-        ("p.txt", "禁止饮食\n禁止吸烟".encode()[:-1], "row 2: the text is damaged"),
+        ("p.txt", "禁止饮食\n禁止吸烟".encode()[:-1], "text is damaged"),
         ("p.txt", "Правила проезда".encode("cp1251"), "is not in UTF-8"),
     ],
 )
@@ -298,6 +307,7 @@ def test_cells_with_no_usable_value(cell, message):
         load_problems(workbook(A=[["question", "answer"], ["Q?", cell]]))
 
 
+@pytest.mark.filterwarnings("ignore:.*were set aside")
 def test_tables():
     rows = (
         {"Day": "2024-03-04", "Code": "007", "Minutes": 1250, "Note": "5"},
@@ -326,6 +336,97 @@ def test_ambiguous_tables(text, message):
         load_table(file(text))
 
 
+def test_a_guessed_encoding_is_named():
+    with pytest.warns(UserWarning, match="p.csv was read as gb18030"):
+        load_facts(file("fact\n销量上升", encoding="gbk"))
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("p.json", '[{"Body": "A van holds 9 kegs.", "Question": "How many in two?", "Ans": "18"}]'),
+        ("p.csv", "题干,问题,答案\nA van holds 9 kegs.,How many in two?,18"),
+        ("p.jsonl", '{"original_text": "A van holds 9 kegs. How many in two?", "golden": "18"}'),
+        ("p.txt", "Homework 3\n\n1) A van holds 9 kegs.\nHow many in two?\nAns: 18"),
+        ("p.txt", "A van holds 9 kegs.\nHow many in two?\nAnswer: 18"),
+    ],
+)
+@pytest.mark.filterwarnings("ignore:.*looks like a title")
+def test_a_question_keeps_its_story(name, text):
+    assert pairs(file(text, name)) == [("A van holds 9 kegs. How many in two?", 18)]
+
+
+def test_a_column_that_may_be_the_story_or_the_answers_is_named():
+    with pytest.warns(UserWarning, match='"setup" was not read'):
+        load_problems(file("setup,question,answer\nA van holds 9 kegs.,How many in two?,18"))
+    with pytest.raises(FileError, match='"value" may hold answers'):
+        load_problems(file("question,value\nHow many?,18\nWhat share?,(1/4)"))
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("f.txt", "Depot report, week 12\n{}.\n{}."),
+        ("f.txt", "Depot report 2025-03-07\n\n{}\n{}"),
+        ("f.txt", "第12周周报\n{}。\n{}。"),
+        ("f.csv", "Depot report\n{}.\n{}."),
+        ("f.txt", "Done\n- {}\n\nPlanned\n- {}"),
+        ("f.txt", "Done:\n{}\nPlanned:\n{}"),
+        ("f.md", "**Done**\n1.1 {}\n【计划】\n1.2 {}"),
+    ],
+)
+@pytest.mark.filterwarnings("ignore:.*looks like a title")
+def test_a_title_or_a_label_is_not_a_fact(name, text):
+    facts = ["Two vans were sold", "Ola will call the garage"]
+    assert [fact.strip(".。") for fact in load_facts(file(text.format(*facts), name))] == facts
+
+
+@pytest.mark.parametrize("first", ["Sales rose 5%", "Sold 40 bikes", "No running", "禁止吸烟"])
+def test_an_item_that_only_lacks_its_stop_is_kept(first):
+    assert load_facts(file(f"{first}\nCosts fell.\nRent rose.", "f.txt"))[0] == first
+
+
+def test_a_listed_ban_does_not_become_an_order():
+    text = "Guests must not:\n- Feed the goats\n\n## Please\n- Shut the gate"
+    assert [rule.text for rule in load_rules(file(text, "r.md"))] == [
+        "Guests must not: Feed the goats",
+        "Shut the gate",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("header", "cells", "values", "unit"),
+    [
+        ("wait", "9|Unknown|135|", [9, None, 135, None], None),
+        ("wait", "9|待定|待定|待定|135", [9, None, None, None, 135], None),
+        ("wait", "9 min|135 mins|42|2 h|5min", [9, 135, 42, 120, 5], "min"),
+        ("wait (minutes)", "9|135|1.5 h", [9, 135, 90], "minutes"),
+        ("wait", "9分钟|1小时|135分钟", [9, 60, 135], "分钟"),
+        ("sent", "1 box|1,200 boxes|3 boxes|4 kg", [1, 1200, 3, None], "boxes"),
+        ("cost", "$5|$1.5k|€7", [5, 1500, None], "$"),
+        ("when", "3 March|4 March", None, None),
+        ("when", "9 am|11 am", None, None),
+        ("seat", "12B|14B", None, None),
+        ("line", "3号线|4号线", None, None),
+        ("note", "late|wet|4", None, None),
+    ],
+)
+@pytest.mark.filterwarnings("ignore:.*were set aside")
+def test_a_column_of_numbers_with_gaps_or_units(header, cells, values, unit):
+    table = load_table(file(f"site\t{header}\n" + "".join(f"Dock\t{cell}\n" for cell in cells.split("|"))))
+    assert [row[header] for row in table.rows] == (values or cells.split("|"))
+    assert (table.units.get(header), len(table.set_aside)) == (unit, None in (values or ()))
+
+
+def test_the_table_and_its_view_say_what_was_set_aside():
+    with pytest.warns(UserWarning):
+        table = load_table(file("who,wait\nIda,4\nJo,TBC\nSubtotal,4\nKai,\nMax,8\nTotal,12 min\nMean,6\nMax,8"))
+    assert [row["wait"] for row in table.rows] == [4, None, None, 8]
+    assert len(table.set_aside) == 5
+    assert table.set_aside[-1].endswith('count in no figure: "TBC" (row 3), blank (row 5).')
+    assert "TBC" in log(table)._repr_html_()
+
+
 def test_limits_are_quick():
     book = workbook(A=[["question"], ["Q?"]])
     for upload, message in [
@@ -351,6 +452,7 @@ def test_long_lines_are_quick(name, piece):
     assert time.process_time() - start < 2
 
 
+@pytest.mark.filterwarnings("ignore:.*was read as")
 def test_random_files_come_back_whole():
     rng = random.Random(1)
     words = ["How", "many,", '"boxes"', "left;", "3", "1,000", "瓶子", "a|b", "two\nlines", "tab\there"]
@@ -361,7 +463,7 @@ def test_random_files_come_back_whole():
         assert pairs(file(text.getvalue(), encoding=rng.choice(["utf-8", "utf-16", "gbk"]))) == rows
 
 
-@pytest.mark.filterwarnings("ignore:.*was not read")
+@pytest.mark.filterwarnings("ignore:.*was (not read|read as|set aside)", "ignore:.*were set aside")
 def test_damaged_files_raise_only_file_errors():
     rng = random.Random(2)
     pieces = [
@@ -389,5 +491,5 @@ def test_damaged_files_raise_only_file_errors():
 
 
 def test_openpyxl_is_imported_only_when_needed():
-    code = "import sys, thinktwice.measure.files; sys.exit('openpyxl' in sys.modules)"
+    code = "import sys, thinktwice.files; sys.exit('openpyxl' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

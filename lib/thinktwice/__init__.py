@@ -8,7 +8,7 @@ from .language import set_language
 
 if TYPE_CHECKING:
     from . import ali, combined, measure, models, pal, panels, refine, sandbox, views
-    from .measure import load_facts, load_problems, load_rules, load_table
+    from .files import load_facts, load_problems, load_rules, load_table
     from .models import Budget, connect
 
 __all__ = [
@@ -39,7 +39,7 @@ def __getattr__(name: str) -> Any:
     if name not in __all__:
         raise AttributeError(f"module 'thinktwice' has no attribute {name!r}")
     if name.startswith("load_"):
-        return getattr(import_module(".measure", __name__), name)
+        return getattr(import_module(".files", __name__), name)
     return import_module(f".{name}", __name__)
 
 

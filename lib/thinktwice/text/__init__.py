@@ -5,11 +5,12 @@ from .answers import read_number
 from .days import dates
 from .programs import find_program
 from .spans import MARKER, Span, clauses, fold, is_chinese, length, sentences
-from .words import HAN, any_of
+from .words import HAN, UNITS, any_of
 
 __all__ = [
     "HAN",
     "MARKER",
+    "UNITS",
     "Number",
     "Span",
     "any_of",

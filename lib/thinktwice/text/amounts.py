@@ -100,8 +100,8 @@ def numbers(text: str, *, maths: bool = False) -> list[Number]:
 
 def quantity(text: str) -> tuple[Fraction, str] | None:
     """The value and unit of a text that is one amount and no more, such as "15 hats", "(3/8)" or "42分钟"."""
-    text = re.sub(r"^\((.*/.*)\)$", r"\1", plain_fractions(text[:100]).strip().removesuffix("$"))
-    text = re.sub(r"(?<=\d)\((\d+/\d+)\)", r" \1", text)
+    text = plain_fractions(re.sub(r"^\$(.*)\$$", r"\1", text[:100].strip()))
+    text = re.sub(r"\(+(\d+)\)?/\(?(\d+)\)+", r" \1/\2", text).strip().replace("- ", "-", 1)  # (3/8) and 2(1/4)
     found = numbers(text, maths=True)
     if not found or re.search(r"[^$€£¥￥+]", text[: found[0].span[0]]):
         return None

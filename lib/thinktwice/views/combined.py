@@ -15,10 +15,11 @@ from .replies import origin, words
 
 
 def log(data: Table, most: int = 20) -> View:
-    """The first rows of a table."""
+    """The first rows of a table, and what was set aside when it was read."""
     rows = [["" if cell is None else cell for cell in row.values()] for row in data.rows[:most]]
     rest = small(t("… and {count:,} more rows", count=len(data.rows) - most)) if len(data.rows) > most else None
-    return View(join(table(data.columns, rows), rest), f"table of {len(data.rows)} rows")
+    notes = (card(note, hue="warn") for note in data.set_aside)
+    return View(join(*notes, table(data.columns, rows), rest), f"table of {len(data.rows)} rows")
 
 
 def figures(found: Sequence[Figure]) -> View:

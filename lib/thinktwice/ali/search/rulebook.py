@@ -8,12 +8,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ...errors import FileError, ThinkTwiceError
+from ...files import Passage, Source, read_passages
 from ...measure import Rule, Upload, load_rules
-from ...measure.files.items import Source
 from ...shown import Shown
 from ..breach import stems
 from ..memory import Embedder, similarities
-from .documents import Passage, read_passages
 
 LONGEST = 1000  # characters; a longer clause is set aside
 _SENTENCE_END = re.compile(

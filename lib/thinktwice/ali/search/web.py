@@ -8,12 +8,12 @@ from urllib.parse import parse_qs, urlencode, urljoin, urlsplit
 import httpx2
 
 from ...errors import FileError, ThinkTwiceError
+from ...files import Passage, read_passages
 from ...measure import Upload
 from ...models import watcher
 from ...models.network import http_client, proxy_for
 from ...models.providers import is_loopback
 from ...settings import setting
-from .documents import Passage, read_passages
 
 SEARCH_URL = "https://html.duckduckgo.com/html/"
 MAX_BYTES, SECONDS, REDIRECTS, RESULTS = 5_000_000, 20, 5, 3

@@ -1,20 +1,24 @@
-"""Read numbers as they are typed into cells: $1,234.50, 1.234,5, (20), 25%."""
+"""Read numbers as they are typed into cells: $1,234.50, 1.234,5, (20), 25%, 3.5k, 42 min."""
 
 import re
 import unicodedata
 from collections.abc import Iterable
-from decimal import Decimal
+from fractions import Fraction
 
+from ..text import UNITS, as_number, dates, quantity
 from .sheets import Cell, Row, Sheet
 
 Number = int | float
 
 _MONEY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩元]|USD|SGD|EUR|GBP|CNY|RMB|CHF)"
+_SCALE = r"[kKM]| ?[千万亿]+| ?(?:thousand|[mb]illion|bn)"
 _DRESSED = re.compile(
-    rf"'?(?P<lead>[-+]?) ?{_MONEY}? ?(?P<sign>-?)(?P<digits>[\d.,' ]*\d\.?)(?P<power>[eE][-+]?\d\d?)?"
+    rf"'?(?P<lead>[-+]?) ?{_MONEY}? ?(?P<sign>-?)(?P<digits>[\d.,' ]*\d\.?)(?P<scale>[eE][-+]?\d\d?|{_SCALE})?"
     rf" ?(?:{_MONEY}|%)?(?P<trail>-?)",
     re.ASCII,
 )
+_WITH_UNIT = re.compile(r"(.*\d(?:[kKM](?= )| ?[万亿]+| (?:thousand|[mb]illion))?)( ?[^\d\s]+?)\.?")
+_OTHER_UNIT = re.compile(r" [a-z/]+| ?(?:°[CF]?|℃|m|(?![号月日楼班级点])[一-鿿]{1,2})")  # "hats" is in no list
 _STYLES = {  # by decimal mark
     ".": re.compile(r"(?:[1-9]\d{0,2}(?:[,' ]\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3}|\d*)(?:\.\d*)?"),
     ",": re.compile(r"(?:[1-9]\d{0,2}(?:[.' ]\d{3})+|\d+)(?:,\d+)?"),
@@ -40,21 +44,49 @@ def readings(cell: Cell) -> dict[str, Number]:
         if style.fullmatch(match["digits"]):
             sign = "-" if "-" in match["lead"] + match["sign"] + match["trail"] else ""
             digits = re.sub(rf"[^\d{mark}]", "", match["digits"]).replace(mark, ".")
-            value = Decimal(sign + digits + (match["power"] or ""))
-            found[mark] = int(value) if value == int(value) else float(value)
+            plain = sign + digits.rstrip(".")
+            amount = quantity(plain + match["scale"]) if match["scale"] else (Fraction(plain), "")
+            found |= {mark: as_number(amount[0])} if amount else {}
     return found
 
 
-def read_numbers(sheet: Sheet, rows: list[Row], column: int) -> list[Number | None]:
+def split_unit(cell: Cell) -> tuple[Cell, str]:
+    """Split "42 min" into "42" and "min". A label such as "3 March", "9 am", "12B" or "3号线" stays whole."""
+    if not isinstance(cell, str) or len(cell) > 100 or cell.isdigit():
+        return cell, ""
+    if readings(cell):
+        sign = re.search(f"{_MONEY}|%", cell)
+        return cell, sign[0].lower() if sign else ""
+    match = _WITH_UNIT.fullmatch(cell)
+    if not match or dates(cell) or re.fullmatch(r" ?(?:[A-Z]|[ap]m)", match[2]):
+        return cell, ""
+    unit = match[2].strip().lower()
+    return (match[1], unit) if unit in UNITS or _OTHER_UNIT.fullmatch(match[2]) else (cell, "")
+
+
+def conversion(unit: str, wanted: str) -> Fraction | None:
+    """What turns an amount in one unit into the other, or None if they measure different things."""
+    if not unit or unit == wanted or _singular(unit) == _singular(wanted):  # 1 box, 2 boxes
+        return Fraction(1)
+    if unit in UNITS and wanted in UNITS and UNITS[unit][0] == UNITS[wanted][0]:
+        return Fraction(str(UNITS[unit][1])) / Fraction(str(UNITS[wanted][1]))
+    return None
+
+
+def _singular(unit: str) -> str:
+    return re.sub("(?<=...)e?s?$", "", unit)
+
+
+def read_numbers(sheet: Sheet, rows: list[Row], cells: list[Cell]) -> list[Number | None]:
     """One column's numbers, with None for other cells. The file's other numbers settle what 1.234 means."""
-    found = [readings(row.at(column)) for row in rows]
+    found = [readings(cell) for cell in cells]
     marks = _marks(found)
     if not marks and sheet.separator in (";", "\t") and any(len(set(f.values())) > 1 for f in found):
         marks = _marks(readings(cell) for row in rows for cell in row.cells)
     if not marks and sheet.separator != ";":
         marks = {"."}
     numbers: list[Number | None] = []
-    for row, values in zip(rows, found, strict=True):
+    for row, cell, values in zip(rows, cells, found, strict=True):
         if len(set(values.values())) < 2:
             numbers.append(next(iter(values.values()), None))
         elif len(marks) == 1:
@@ -63,7 +95,7 @@ def read_numbers(sheet: Sheet, rows: list[Row], column: int) -> list[Number | No
             small, large = sorted(values.values(), key=abs)
             raise sheet.error(
                 row.number,
-                f'"{row.at(column)}" could mean {large} or {small}, and the other numbers do not settle it. '
+                f'"{cell}" could mean {large} or {small}, and the other numbers do not settle it. '
                 f"Write {large} for the first, or {small:.4f} for the second.",
             )
     return numbers

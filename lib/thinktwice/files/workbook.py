@@ -12,9 +12,10 @@ from typing import Any
 
 import openpyxl
 
-from ...errors import FileError
+from ..errors import FileError
 from .formulas import Calculator, Formula, Place
-from .sheets import MAX_CELLS, MAX_ROWS, MAX_UNPACKED_BYTES, TOO_BIG, Cell, Sheet, Unreadable, collect
+from .opening import TOO_BIG, check_unpacked
+from .sheets import MAX_CELLS, MAX_ROWS, MAX_UNPACKED_BYTES, Cell, Sheet, Unreadable, collect
 
 _LAST_ROW = 1_048_576  # of any Excel sheet
 
@@ -41,8 +42,7 @@ def read_workbook(name: str, content: bytes) -> list[Sheet]:
 
 def _check_archive(name: str, content: bytes) -> None:
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
-            raise FileError(f"{name} unpacks to more than {MAX_UNPACKED_BYTES // 10**6} MB. {TOO_BIG}")
+        check_unpacked(name, archive, MAX_UNPACKED_BYTES)
         sheets = [part for part in archive.namelist() if part.startswith("xl/worksheets/")]
         if not sheets:
             raise FileError(f"{name} is a zip archive or another kind of document. Save it as .xlsx or CSV.")

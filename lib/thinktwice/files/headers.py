@@ -9,11 +9,13 @@ from .sheets import Cell
 _NAMES = {
     "question": (
         "question problem input questiontext problemtext wordproblem 题目 问题 题干 试题 題目 問題",
-        "q prompt task exercise query text 题 内容 题目内容",
+        "q prompt task exercise query text originaltext squestion 题 内容 题目内容",
     ),
+    "story": ("body passage context story scenario background 材料 背景 情境 题干", ""),
     "answer": (
         "answer target correctanswer finalanswer expectedanswer 答案 正确答案 参考答案 标准答案",
-        "a ans solution result expected output expectedoutput answerkey gold groundtruth label 结果 答",
+        "a ans solution result expected output expectedoutput answerkey "
+        "gold golden goldanswer groundtruth lsolution label 结果 答",
     ),
     "rule": (
         "rule ruletext regulation 规则 规定 規則 规则内容",
@@ -25,7 +27,7 @@ _NAMES = {
     ),
 }
 _RANKS = {
-    kind: {name: rank for rank, names in enumerate(ranks, 1) for name in names.split()}
+    kind: {name.removesuffix("s"): rank for rank, names in enumerate(ranks, 1) for name in names.split()}
     for kind, ranks in _NAMES.items()
 }
 _BOOKKEEPING = re.compile(
@@ -45,17 +47,17 @@ def simplify(cell: Cell) -> str:
 def rank(cell: Cell, kind: str) -> int:
     """1 for a usual name of this kind of column, 2 for a possible one, 0 for anything else."""
     name = simplify(cell)
-    if name not in _RANKS[kind] or (len(name) < 2 and name != str(cell).casefold()):
+    if len(name) < 2 and name != str(cell).casefold():  # "Q1" and "As" are not "q" and "a"
         return 0
-    return _RANKS[kind][name]
+    return _RANKS[kind].get(name, 0)
 
 
 def is_known(cell: Cell) -> bool:
-    return any(rank(cell, kind) for kind in _RANKS)
+    return any(rank(cell, kind) for kind in _RANKS if kind != "story")
 
 
 def is_usual(cell: Cell) -> bool:
-    return any(rank(cell, kind) == 1 for kind in _RANKS)
+    return any(rank(cell, kind) == 1 for kind in _RANKS if kind != "story")
 
 
 def is_bookkeeping(cell: Cell) -> bool:

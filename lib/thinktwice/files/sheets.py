@@ -4,20 +4,25 @@ import re
 import unicodedata
 import warnings
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, datetime, time
 
-from ...errors import FileError
+from ..errors import FileError
+from ..language import t
+from .opening import TOO_BIG
 
 MAX_BYTES = 10_000_000
 MAX_UNPACKED_BYTES = 20_000_000
 MAX_ROWS = 50_000
 MAX_COLUMNS = 200
 MAX_CELLS = 1_000_000
-TOO_BIG = "Split the file, or keep only the rows and columns you need."
 
 _TIDY = str.maketrans("０１２３４５６７８９\u00a0\u202f", "0123456789  ", "\ufeff\u200b\u200e\u200f\u2060")
-_TOTAL = re.compile(r"(?:(?:grand )?totals?|sum|合计|总计)[:：]?\|(?:[^a-z|]+\|)+", re.IGNORECASE)
+_FIGURES = r"(?: ?[(（][^|]*)?[:：]?\|(?:[^a-z|]*\d[^|]*\||[-–—/]\|)+"
+_SUBTOTAL = re.compile(rf"(?:sub[- ]?totals?|小计){_FIGURES}", re.IGNORECASE)
+_SUMMARY = r"(?:grand |\w+ly )?totals?|sum|average|avg|mean|median|m(?:ax|in)imum|[合总共]计|平均值?|最[大小]值"
+_TOTAL = re.compile(rf"(?:{_SUMMARY}){_FIGURES}", re.IGNORECASE)
+_BELOW_TOTAL = re.compile(rf"(?:max|min|count){_FIGURES}", re.IGNORECASE)  # on its own, Max may be a person
 _UNITS = re.compile(r"(?:(?:[(\[（][^\d|]{1,20}[)\]）]|[-$€£¥%]|min|kg|km)\|)+")
 
 
@@ -55,6 +60,7 @@ class Sheet:
     listed: bool = False  # plain text: there is no header, and the first cell is the item
     separator: str = ""
     unit: str = "row"
+    notes: list[str] = field(default_factory=list)  # what was left out
 
     def place(self, row: int = 0) -> str:
         parts = [self.file, self.name and f'sheet "{self.name}"', f"{self.unit} {row}" if row else ""]
@@ -62,6 +68,13 @@ class Sheet:
 
     def error(self, row: int, message: str) -> FileError:
         return FileError(f"{self.place(row)}: {message}")
+
+    def note(self, message: str) -> None:
+        self.notes.append(message)
+        warnings.warn(message, stacklevel=2)
+
+    def set_aside(self, row: int, reason: str) -> None:
+        self.note(t("{place} was not read: {reason}.", place=self.place(row), reason=reason))
 
     def cell(self, row: Row, column: int) -> str | int | float | date:
         cell = row.at(column)
@@ -78,10 +91,8 @@ class Sheet:
     def body(self, header: Row) -> list[Row]:
         """The rows of data below a header. A row that is wider than the header is an error."""
         rows = [row for row in self.rows if row.number > header.number and row.cells != header.cells]
-        for end, pattern, what in ((-1, _TOTAL, "totals"), (0, _UNITS, "units")):
-            is_table = len(rows) > 1 and len(header.cells) > 1
-            if is_table and pattern.fullmatch("".join(f"{cell}|" for cell in rows[end].filled)):
-                warnings.warn(f"{self.place(rows.pop(end).number)} was not read: it holds {what}.", stacklevel=2)
+        if len(rows) > 1 and len(header.cells) > 1:
+            rows = self._without_summaries(rows)
         for row in rows:
             if len(row.cells) > len(header.cells):
                 quote = f' If a cell contains "{self.separator}", put the cell in double quotes.'
@@ -91,6 +102,25 @@ class Sheet:
                     f"Give every column a header, or delete the extra cell.{quote if self.separator else ''}",
                 )
         return rows
+
+    def _without_summaries(self, rows: list[Row]) -> list[Row]:
+        """Leave out a first row of units, any subtotals, and the totals and averages at the foot."""
+        texts = ["".join(f"{cell}|" for cell in row.filled) for row in rows]
+        foot = len(rows)
+        for index in range(len(rows) - 1, 0, -1):
+            if _TOTAL.fullmatch(texts[index]):
+                foot = index
+            elif not _BELOW_TOTAL.fullmatch(texts[index]):
+                break
+        kept = []
+        for index, (row, text) in enumerate(zip(rows, texts, strict=True)):
+            if index >= foot or (index and _SUBTOTAL.fullmatch(text)):
+                self.set_aside(row.number, t("it holds totals"))
+            elif index == 0 and foot > 1 and _UNITS.fullmatch(text):
+                self.set_aside(row.number, t("it holds units"))
+            else:
+                kept.append(row)
+        return kept
 
 
 def collect(sheet: Sheet, numbered: Iterable[tuple[int, Sequence[Cell]]]) -> tuple[Row, ...]:

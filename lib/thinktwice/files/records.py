@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from ...errors import FileError
+from ..errors import FileError
 from .headers import rank
-from .sheets import MAX_COLUMNS, MAX_ROWS, TOO_BIG, Cell, Sheet, Unreadable, collect
+from .opening import TOO_BIG
+from .sheets import MAX_COLUMNS, MAX_ROWS, Cell, Sheet, Unreadable, collect
 
 _NOT_SPACE = re.compile(r"[^\s\ufeff]")
 _NESTED = Unreadable("a list or an object stands where one value belongs. Replace it with text or a number.")
@@ -32,7 +33,7 @@ def read_json(name: str, text: str) -> list[Sheet]:
         records = [dict(zip(lists, row, strict=True)) for row in zip(*lists.values(), strict=True)]
         return [_sheet(sheet, list(enumerate(records, 1)))]
     return [
-        _sheet(replace(sheet, name=key if len(lists) > 1 else ""), list(enumerate(items, 1)), key)
+        _sheet(Sheet(name, key if len(lists) > 1 else "", unit="item"), list(enumerate(items, 1)), key)
         for key, items in lists.items()
     ]
 

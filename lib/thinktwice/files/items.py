@@ -34,7 +34,20 @@ class Rule:
 
 @dataclass(frozen=True)
 class Table:
-    """Rows as dicts keyed by column name. An empty cell is None."""
+    """Rows as dicts keyed by column name. An empty cell is None, and so is a gap in a column of numbers."""
 
     columns: tuple[str, ...]
     rows: tuple[dict[str, int | float | str | None], ...]
+    set_aside: tuple[str, ...] = ()  # a sentence on each row or group of cells that was left out
+    units: dict[str, str] = field(default_factory=dict)  # by column, where the cells gave one, as "42 min" does
+
+
+@dataclass(frozen=True)
+class Passage:
+    """A paragraph, or a list's `item`. `lead` is what introduces an item, such as "Readers must not:"."""
+
+    text: str
+    source: str
+    heading: str = ""
+    lead: str = ""
+    item: bool = False

@@ -1,12 +1,11 @@
 """Load problems, rules and facts."""
 
-import re
-import warnings
 from collections.abc import Iterator
 from datetime import date
-from fractions import Fraction
 
-from ...errors import FileError
+from ..errors import FileError
+from ..language import t
+from ..text import as_number, quantity
 from .columns import Layout, find_header, with_header, without_header
 from .items import Problem, Rule, Source
 from .numerals import Number, is_missing, read_numbers, readings
@@ -39,7 +38,7 @@ def load_facts(path: Source, *, sheet: str | None = None) -> list[str]:
 
 def _layouts(path: Source, name: str | None, kind: str) -> list[Layout]:
     """Use every sheet that has the right header, or a lone sheet that has none."""
-    sheets = read_sheets(path, name)
+    sheets = read_sheets(path, name, kind)
     headers = [(sheet, find_header(sheet, kind)) for sheet in sheets]
     layouts = [with_header(sheet, header, kind) for sheet, header in headers if header]
     if not layouts and len(sheets) == 1:
@@ -50,7 +49,7 @@ def _layouts(path: Source, name: str | None, kind: str) -> list[Layout]:
         raise layouts[0].sheet.error(0, f"there is a header but nothing below it. Add at least one {kind}.")
     for sheet, header in headers:
         if not header:
-            warnings.warn(f'{sheet.place()} was not read: it has no "{kind}" column.', stacklevel=3)
+            sheet.set_aside(0, t('it has no "{kind}" column', kind=kind))
     return layouts
 
 
@@ -61,7 +60,7 @@ def _texts(layout: Layout, kind: str) -> Iterator[tuple[Row, str]]:
             has_answer = layout.answer is not None and row.at(layout.answer) != ""
             cause = "there is an answer but no question" if has_answer else f"the {kind} is empty"
             raise layout.sheet.error(row.number, f"{cause}. Add the {kind}, or delete the row.")
-        yield row, text
+        yield row, " ".join(filter(None, [*(layout.sheet.text(row, column) for column in layout.story), text]))
 
 
 def _answers(layout: Layout) -> Iterator[Number | str | None]:
@@ -69,7 +68,8 @@ def _answers(layout: Layout) -> Iterator[Number | str | None]:
     if column is None:
         yield from (None for _ in rows)
         return
-    for row, number in zip(rows, read_numbers(sheet, rows, column), strict=True):
+    numbers = read_numbers(sheet, rows, [row.at(column) for row in rows])
+    for row, number in zip(rows, numbers, strict=True):
         cell = sheet.cell(row, column)
         if isinstance(cell, date):
             raise sheet.error(
@@ -85,7 +85,6 @@ def _answers(layout: Layout) -> Iterator[Number | str | None]:
 
 def _worded(text: str) -> Number | str:
     """A fraction's value, the number after a worked solution's "####", or else the text itself."""
-    if parts := re.fullmatch(r"(-?)(?:(\d{1,9}) )?(\d{1,9}/[1-9]\d{0,8})", text):
-        value = (int(parts[2] or 0) + Fraction(parts[3])) * (-1 if parts[1] else 1)
-        return int(value) if value.denominator == 1 else float(value)
-    return readings(text.rpartition("####")[2].strip()).get(".", text)
+    result = text.rpartition("####")[2].strip()
+    amount = quantity(result) if any(mark in result for mark in ("/", "\\", "分之")) else None
+    return as_number(amount[0]) if amount and not amount[1] else readings(result).get(".", text)

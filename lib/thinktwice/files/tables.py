@@ -1,13 +1,15 @@
 """Load a table with any columns, such as an incident log."""
 
 import re
-import warnings
 from datetime import date
-from statistics import median_low
+from fractions import Fraction
+from statistics import median_low, mode
 
-from ...errors import FileError
+from ..errors import FileError
+from ..language import t
+from ..text import UNITS, any_of, as_number
 from .items import Source, Table
-from .numerals import Number, is_missing, read_numbers, readings
+from .numerals import Number, conversion, is_missing, read_numbers, readings, split_unit
 from .reading import choose_a_sheet, read_sheets
 from .sheets import Cell, Row, Sheet
 
@@ -15,18 +17,23 @@ _Column = tuple[Sheet, list[Row], int]  # one sheet's part of a column
 
 
 def load_table(path: Source, *, sheet: str | None = None) -> Table:
-    """Read a table. A column in which every filled cell is a number holds numbers; any other holds text."""
-    sheets = read_sheets(path, sheet, table=True)
+    """Read a table. A column that is mostly numbers holds numbers, with None for its gaps; any other holds text."""
+    sheets = read_sheets(path, sheet, "table")
     chosen = [s for s in sheets if sum(len(row.filled) > 1 for row in s.rows) > 1] or sheets
     parts = [_columns(found) for found in chosen]
     if any(part.keys() != parts[0].keys() for part in parts):
         raise FileError(f"{sheets[0].file}: its sheets have different columns. {choose_a_sheet(chosen)}")
     for skipped in sheets:
         if skipped not in chosen:
-            warnings.warn(f"{skipped.place()} was not read: it holds no table.", stacklevel=2)
+            skipped.set_aside(0, t("it holds no table"))
     names = tuple(parts[0])
-    columns = [_values([part[name] for part in parts]) for name in names]
-    return Table(names, tuple(dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True)))
+    columns, units = zip(*(_values(name, [part[name] for part in parts]) for name in names), strict=True)
+    return Table(
+        names,
+        tuple(dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True)),
+        set_aside=tuple(note for found in sheets for note in found.notes),
+        units={name: unit for name, unit in zip(names, units, strict=True) if unit},
+    )
 
 
 def _columns(sheet: Sheet) -> dict[str, _Column]:
@@ -77,10 +84,43 @@ def _is_data(cell: Cell) -> bool:
     return isinstance(cell, date) or bool(readings(cell) or re.match(r"\d{1,4}[-/.:]\d\d?\b", str(cell)))
 
 
-def _values(parts: list[_Column]) -> list[Number | str | None]:
+def _values(name: str, parts: list[_Column]) -> tuple[list[Number | str | None], str]:
+    """A column's values and their unit. In a column of numbers, any other cell is set aside as None."""
     cells = [sheet.cell(row, column) for sheet, rows, column in parts for row in rows]
-    cells = [cell for cell in cells if not is_missing(cell)]
+    amounts = [split_unit(cell) for cell in cells]
+    unit = _usual_unit(name, [unit for _, unit in amounts])
+    factors = [conversion(own, unit) if readings(number) else None for number, own in amounts]
+    count = len(cells) - factors.count(None)
+    others = [cell for cell, factor in zip(cells, factors, strict=True) if factor is None and not is_missing(cell)]
     is_code = any(isinstance(cell, str) and re.fullmatch(r"0\d+", cell) for cell in cells)  # such as 007
-    if cells and not is_code and all(map(readings, cells)):
-        return [number for part in parts for number in read_numbers(*part)]
-    return [sheet.text(row, column) or None for sheet, rows, column in parts for row in rows]
+    if is_code or count <= len(set(others)) or count < len(others) / 3:
+        return [sheet.text(row, column) or None for sheet, rows, column in parts for row in rows], ""
+    values: list[Number | str | None] = []
+    for sheet, rows, column in parts:
+        start, gaps = len(values), []
+        found = read_numbers(sheet, rows, [number for number, _ in amounts[start : start + len(rows)]])
+        for row, number, factor in zip(rows, found, factors[start:], strict=False):
+            if number is None or factor is None:
+                values.append(None)
+                shown = f'"{sheet.text(row, column)[:30]}"' if row.at(column) != "" else t("blank")
+                gaps.append(f"{shown} ({sheet.unit} {row.number})")
+            else:
+                values.append(number if factor == 1 else as_number(Fraction(str(number)) * factor))
+        if gaps:
+            listed = ", ".join(gaps[:5]) + (", …" if gaps[5:] else "")
+            message = t(
+                '{place}: {count:,} of the cells under "{column}" were set aside, and count in no figure: {cells}.',
+                place=sheet.place(),
+                count=len(gaps),
+                column=name,
+                cells=listed,
+            )
+            sheet.note(message)
+    return values, unit
+
+
+def _usual_unit(name: str, units: list[str]) -> str:
+    """The unit that the header names, as "Delay (min)" does, if the cells fit it. Else their commonest."""
+    commonest = mode([unit for unit in units if unit] or [""])
+    named = [unit for unit in re.findall(any_of(UNITS), name) if not re.fullmatch("[A-Za-z]", unit)]
+    return next((unit.lower() for unit in named if commonest and conversion(commonest, unit.lower())), commonest)

@@ -1,10 +1,12 @@
 """Find the header of a list of problems, rules or facts, and the columns that matter."""
 
 import re
-import warnings
 from dataclasses import dataclass
 
+from ..language import t
+from ..text import length
 from .headers import is_bookkeeping, is_label, rank, simplify
+from .lines import STOPS, could_be_title, says_something
 from .numerals import readings
 from .sheets import Cell, Row, Sheet
 
@@ -17,6 +19,7 @@ class Layout:
     rows: list[Row]
     text: int
     answer: int | None = None
+    story: tuple[int, ...] = ()  # columns whose words go before the question
 
 
 def find_header(sheet: Sheet, kind: str) -> Row | None:
@@ -62,27 +65,42 @@ def with_header(sheet: Sheet, header: Row, kind: str) -> Layout:
         if answer is not None and str(row.at(text)).endswith(("?", "？")) and row.at(answer) != "":
             raise sheet.error(row.number, "this problem is above the header. Move the header to the top.")
         if str(row.at(text)).endswith((".", "?", "。", "？")):
-            warnings.warn(f"{sheet.place(row.number)} was not read: it is above the header.", stacklevel=2)
+            sheet.set_aside(row.number, t("it is above the header"))
     if kind == "question" and answer is None:
         for column in _used(rows):
             name = header.at(column)
-            suspect = _is_numeric(rows, column) or simplify(name).endswith(("answer", "答案"))
+            suspect = _is_numeric(rows, column, share=0.5) or simplify(name).endswith(("answer", "答案"))
             if column != text and suspect and not is_bookkeeping(name) and not rank(name, kind):
                 cause = f'no column is named "answer", but "{name}" may hold answers.'
                 raise sheet.error(header.number, f'{cause} Rename it "answer", or delete it.')
-    return Layout(sheet, rows, text, answer)
+    return Layout(sheet, rows, text, answer, _story(sheet, header, rows, text) if kind == "question" else ())
+
+
+def _story(sheet: Sheet, header: Row, rows: list[Row], text: int) -> tuple[int, ...]:
+    """The columns that set the scene. If the questions lack numbers and a column not so named has them, say so."""
+    others = [column for column in _used(rows) if column != text and not rank(header.at(column), "answer")]
+    story = tuple(column for column in others if rank(header.at(column), "story"))
+    for column in others:
+        if not story and any(_has_figures(row.at(column)) and not _has_figures(row.at(text)) for row in rows[:200]):
+            place = f'{sheet.place()}, "{header.at(column)}"'
+            sheet.note(t('{place} was not read. If it is part of the question, rename it "context".', place=place))
+    return story
+
+
+def _has_figures(cell: Cell) -> bool:
+    return isinstance(cell, str) and length(cell) > 3 and bool(re.search(r"\d", cell))
 
 
 def without_header(sheet: Sheet, kind: str) -> Layout:
     """Take the one column of text and, for problems, the one column beside it."""
     rows = list(sheet.rows)
+    if not sheet.keyed and sheet.unit != "item" and _has_title(rows):
+        sheet.set_aside(rows.pop(0).number, t("it looks like a title"))
     if sheet.listed:
         for row in rows:
             if kind != "question" and len(row.cells) > 1:
                 raise sheet.error(row.number, f"an answer follows this line. Give one {kind} a line, with none.")
         return Layout(sheet, rows, 0, 1 if kind == "question" else None)
-    if len(rows) > 2 and _is_title(rows[0]) and all(len(row.filled) > 1 for row in rows[1:]):
-        rows = rows[1:]
     first, columns = rows[0], _used(rows)
     numeric = [column for column in columns if _is_numeric(rows[1:], column)]
     names_numbers = any(first.at(c) != "" and not readings(first.at(c)) for c in numeric)
@@ -110,6 +128,7 @@ def _named(sheet: Sheet, header: Row, rows: list[Row], kind: str) -> int | None:
     if kind != "answer":
         ranks = {column: r for column, r in ranks.items() if not _is_numeric(rows, column)} or ranks
     best = [column for column, r in ranks.items() if r == min(ranks.values())]
+    best = [column for column in best if not rank(header.at(column), "story")] or best  # 题干 beside 问题
     if len(best) > 1:
         names = " and ".join(f'"{header.at(column)}"' for column in best)
         raise sheet.error(header.number, f"{names} could each be the {kind} column. Rename or delete all but one.")
@@ -125,9 +144,9 @@ def _used(rows: list[Row]) -> list[int]:
     return sorted({column for row in rows for column, cell in enumerate(row.cells) if cell != ""})
 
 
-def _is_numeric(rows: list[Row], column: int) -> bool:
+def _is_numeric(rows: list[Row], column: int, share: float = 1) -> bool:
     cells = [row.at(column) for row in rows[:200] if row.at(column) != ""]
-    return bool(cells) and all(map(readings, cells))
+    return bool(cells) and sum(bool(readings(cell)) for cell in cells) >= share * len(cells)
 
 
 def _length(rows: list[Row], column: int) -> int:
@@ -140,5 +159,12 @@ def _counts(rows: list[Row]) -> bool:
     return numbers in (list(range(len(rows))), list(range(1, len(rows) + 1)))
 
 
-def _is_title(row: Row) -> bool:
-    return len(row.filled) == 1 and is_label(row.filled[0])
+def _has_title(rows: list[Row]) -> bool:
+    """Whether the first row is a few words, and is set apart from the rest by their width, their stops or a gap."""
+    first, *rest = rows
+    if len(rest) < 2 or len(first.filled) > 1 or not could_be_title(str(first.filled[0])):
+        return False
+    gap_below = first.number + 1 < rest[0].number and rest[0].number + 1 == rest[1].number
+    sentences = all(str(row.filled[0]).endswith(STOPS) for row in rest)
+    set_apart = (gap_below or sentences) and not says_something(str(first.filled[0]))
+    return set_apart or all(len(row.filled) > 1 for row in rest)

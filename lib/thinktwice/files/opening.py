@@ -1,0 +1,70 @@
+"""From a path or an upload to bytes, and from bytes to text."""
+
+import os
+import re
+import warnings
+import zipfile
+from pathlib import Path
+
+from charset_normalizer import from_bytes
+
+from ..errors import FileError
+from ..language import t
+from .items import Source, Upload
+
+TOO_BIG = "Split the file, or keep only the part that you need."
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "utf_16_le", "gb18030", "cp1252"]
+
+
+def open_file(source: Source, limit: int) -> Upload:
+    """The file's name and bytes. One of more than `limit` bytes is refused without being read to its end."""
+    if isinstance(source, Upload):
+        file = Upload(source.name, bytes(source.content))
+    else:
+        file = _read(Path(os.path.expanduser(source)), limit + 1)
+    if len(file.content) > limit:
+        raise FileError(f"{file.name} is larger than {limit // 10**6} MB. {TOO_BIG}")
+    if file.content.startswith(b"\xd0\xcf\x11\xe0"):
+        raise FileError(
+            f"{file.name} is an old Word or Excel file (.doc or .xls), or has a password. "
+            "Open it and save it as .docx or .xlsx, with no password."
+        )
+    return file
+
+
+def _read(path: Path, size: int) -> Upload:
+    try:
+        if path.is_dir():
+            raise FileError(f"{path} is a folder. Give the path of a file inside it.")
+        with path.open("rb") as file:
+            return Upload(path.name, file.read(size))
+    except FileNotFoundError:
+        raise FileError(f"{path} was not found in {path.absolute().parent}. Check its name and folder.") from None
+    except (OSError, ValueError) as error:
+        raise FileError(
+            f"{path} cannot be opened ({getattr(error, 'strerror', error)}). "
+            "Check the path and its permissions, and close any program that has it open."
+        ) from None
+
+
+def check_unpacked(name: str, archive: zipfile.ZipFile, limit: int) -> None:
+    if sum(part.file_size for part in archive.infolist()) > limit:
+        raise FileError(f"{name} unpacks to more than {limit // 10**6} MB. {TOO_BIG}")
+
+
+def decode(file: Upload) -> str:
+    """The text, with plain newlines. Any encoding but Unicode is a guess, and a warning says so."""
+    fits = from_bytes(file.content, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False)
+    # On a short text the library may rank another encoding above valid UTF-8, and turn "£5" into Chinese.
+    certain = [fit for fit in fits if fit.bom or "utf_8" in fit.could_be_from_charset]
+    best = certain[0] if certain else fits.best()
+    text = re.sub(r"\r\n?", "\n", str(best).replace("\0", "")).rstrip("\x1a").lstrip("\ufeff")
+    if best is None or (not certain and best.chaos > 0.5) or re.search(r"[\x01-\x08\x0e-\x1a]", text):
+        raise FileError(
+            f"{file.name} is a binary file, or its text is damaged or is not in UTF-8, UTF-16, GBK or Windows-1252. "
+            'Save it again as UTF-8 (in Excel, "CSV UTF-8").'
+        )
+    if not certain:
+        guess = {"file": file.name, "encoding": best.encoding}
+        warnings.warn(t("{file} was read as {encoding}. If it looks wrong, save it as UTF-8.", **guess), stacklevel=2)
+    return text
