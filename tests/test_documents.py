@@ -101,6 +101,10 @@ def test_a_wrapped_line_is_joined(text, whole):
     assert [passage.text for passage in read(text)] == [whole]
 
 
+def test_accents_and_terminal_colours_are_tidied():
+    assert read("\x1b[31mNo cafe\u0301.\x1b[0m")[0].text == "No caf\u00e9."
+
+
 def test_a_title_is_a_heading():
     passages = read("Rules that all guests must follow\n\nShut the gate.\n\nDo not run.", "a.txt")
     assert [(p.heading, p.text) for p in passages] == [
@@ -114,7 +118,9 @@ def test_a_large_page_is_refused_before_it_is_parsed():
         read("<p>Do not run.</p>" * 900_000, "a.html")
 
 
-def test_a_page_that_never_closes_its_tags_is_read_to_the_end():
+def test_a_page_that_never_closes_its_tags_is_read_to_the_end_or_refused():
+    with pytest.raises(FileError, match="nested too deeply"):
+        read("<p>Walk." + "<font>" * 3000 + "<p>Do not run.", "a.html")
     assert read("<font>" * 600 + "<p>Walk.</html><p>Do not run.", "a.html")[-1].text == "Do not run."
 
 

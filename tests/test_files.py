@@ -171,6 +171,8 @@ def test_rules(name, text):
         ("p.csv", "Add them\nHalve it\nProblem 3\nDouble it", 4),
         ("p.csv", "Question 1,What is 2+2?,4\nQuestion 2,What is 3+3?,6", 2),
         ("p.csv", "First letter,a\nLargest planet,Jupiter\nOpposite of output,input text", 3),
+        ("p.txt", "12 + 30\n\n5 * 5\n6 * 6", 3),
+        ("p.txt", "1. What is 2+2?\nWhat is 3+3?", 2),
         ("p.txt", "Note, sales rose\nCosts fell", 2),
     ],
 )
@@ -181,6 +183,10 @@ def test_items_that_resemble_headers_are_kept(name, text, count):
 def test_a_sentence_above_the_header_is_named():
     with pytest.warns(UserWarning, match="row 1 was not read"):
         assert load_facts(file("Sales rose.\nfact\nCosts fell.")) == ["Costs fell."]
+
+
+def test_terminal_colours_are_dropped():
+    assert load_facts(file("fact\n\x1b[31mCosts fell.\x1b[0m")) == ["Costs fell."]
 
 
 def test_wrapped_bullets_are_joined_and_signs_are_kept():
@@ -348,6 +354,7 @@ def test_a_guessed_encoding_is_named():
         ("p.csv", "题干,问题,答案\nA van holds 9 kegs.,How many in two?,18"),
         ("p.jsonl", '{"original_text": "A van holds 9 kegs. How many in two?", "golden": "18"}'),
         ("p.txt", "Homework 3\n\n1) A van holds 9 kegs.\nHow many in two?\nAns: 18"),
+        ("p.txt", "1. A van holds 9 kegs.\n\nHow many in two?\nAnswer: 18"),
         ("p.txt", "A van holds 9 kegs.\nHow many in two?\nAnswer: 18"),
     ],
 )
@@ -371,6 +378,9 @@ def test_a_column_that_may_be_the_story_or_the_answers_is_named():
         ("f.txt", "第12周周报\n{}。\n{}。"),
         ("f.csv", "Depot report\n{}.\n{}."),
         ("f.txt", "Done\n- {}\n\nPlanned\n- {}"),
+        ("f.txt", "Depot report\n{}\n{}"),
+        ("f.txt", "仓库周报\n{}\n{}"),
+        ("f.txt", "{}.\n\nNext steps\n{}."),
         ("f.txt", "Done:\n{}\nPlanned:\n{}"),
         ("f.md", "**Done**\n1.1 {}\n【计划】\n1.2 {}"),
     ],
@@ -387,9 +397,9 @@ def test_an_item_that_only_lacks_its_stop_is_kept(first):
 
 
 def test_a_listed_ban_does_not_become_an_order():
-    text = "Guests must not:\n- Feed the goats\n\n## Please\n- Shut the gate"
+    text = "Guests must not:\n- Feed goats that are not penned\n\n## Please\n- Shut the gate"
     assert [rule.text for rule in load_rules(file(text, "r.md"))] == [
-        "Guests must not: Feed the goats",
+        "Guests must not: Feed goats that are not penned",
         "Shut the gate",
     ]
 
@@ -399,9 +409,13 @@ def test_a_listed_ban_does_not_become_an_order():
     [
         ("wait", "9|Unknown|135|", [9, None, 135, None], None),
         ("wait", "9|待定|待定|待定|135", [9, None, None, None, 135], None),
-        ("wait", "9 min|135 mins|42|2 h|5min", [9, 135, 42, 120, 5], "min"),
+        ("wait", "9 min|135 mins|42 min|2 h|5min", [9, 135, 42, 120, 5], "min"),
         ("wait (minutes)", "9|135|1.5 h", [9, 135, 90], "minutes"),
         ("wait", "9分钟|1小时|135分钟", [9, 60, 135], "分钟"),
+        ("wait", "1h 30m|45m|20m", [90, 45, 20], "m"),
+        ("wait", "9|135|~40|10-15", [9, 135, None, None], None),
+        ("wait this week", "9 min|135 min", [9, 135], "min"),
+        ("wait (s)", "9|2 min", [9, 120], "s"),
         ("sent", "1 box|1,200 boxes|3 boxes|4 kg", [1, 1200, 3, None], "boxes"),
         ("cost", "$5|$1.5k|€7", [5, 1500, None], "$"),
         ("when", "3 March|4 March", None, None),
@@ -416,6 +430,11 @@ def test_a_column_of_numbers_with_gaps_or_units(header, cells, values, unit):
     table = load_table(file(f"site\t{header}\n" + "".join(f"Dock\t{cell}\n" for cell in cells.split("|"))))
     assert [row[header] for row in table.rows] == (values or cells.split("|"))
     assert (table.units.get(header), len(table.set_aside)) == (unit, None in (values or ()))
+
+
+def test_a_unit_that_was_assumed_is_named():
+    with pytest.warns(UserWarning, match="no unit were read as min"):
+        assert [row["wait"] for row in load_table(file("wait\n9\n135\n42 min")).rows] == [9, 135, 42]
 
 
 def test_the_table_and_its_view_say_what_was_set_aside():

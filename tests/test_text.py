@@ -1,9 +1,11 @@
 """Numbers, dates and sentences in text."""
 
+import random
+
 import pytest
 
 from thinktwice.pal import same_answer
-from thinktwice.text import dates, numbers, read_number, sentences
+from thinktwice.text import dates, numbers, quantity, read_number, sentences
 
 
 @pytest.mark.parametrize(
@@ -15,6 +17,9 @@ from thinktwice.text import dates, numbers, read_number, sentences
         ("增长-3%，气温零下5度", [("-3", -3), ("零下5", -5)]),
         ("ten minus five", [("ten", 10), ("five", 5)]),
         ("5-10 boxes, 4%-6%, 3天-5天", [("5", 5), ("10", 10), ("4", 4), ("6", 6), ("3", 3), ("5", 5)]),
+        ("3月-5月，2胜1负4平", [("3", 3), ("5", 5), ("2", 2), ("1", 1), ("4", 4)]),
+        ("Sales –5% in weeks 10–12", [("–5", -5), ("10", 10), ("12", 12)]),
+        ("停机5万分钟", [("5万", 50000)]),
         ("- 7 vans left", [("7", 7)]),
         ("一万亿元，1.2万亿元，3千克", [("一万亿", 1e12), ("1.2万亿", 1.2e12), ("3", 3)]),
         ("3.5k views, $2M", [("3.5k", 3500), ("2M", 2e6)]),
@@ -77,3 +82,23 @@ def test_a_report_and_an_answer_read_a_number_alike(text):
 )
 def test_a_key_may_have_a_unit_or_be_rounded(found, key, right):
     assert same_answer(found, key) is right
+
+
+def test_any_text_gives_numbers_in_order():
+    rng = random.Random(1)
+    pieces = [
+        *"019.,/-^e$%kM ()²٣万亿点十零负\n",
+        "9" * 400,
+        "分之",
+        "百分之",
+        "One ",
+        "a ",
+        " point ",
+        "million",
+        "half",
+    ]
+    for _ in range(1500):
+        text = "".join(rng.choices(pieces, k=8))
+        quantity(text)
+        edges = [edge for number in numbers(text, maths=rng.random() < 0.5) for edge in number.span]
+        assert edges == sorted(edges)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ..language import t
 from ..text import length
-from .headers import is_bookkeeping, is_label, rank, simplify
+from .headers import is_bookkeeping, is_label, names_a_list, rank, simplify
 from .lines import STOPS, could_be_title, says_something
 from .numerals import readings
 from .sheets import Cell, Row, Sheet
@@ -160,11 +160,13 @@ def _counts(rows: list[Row]) -> bool:
 
 
 def _has_title(rows: list[Row]) -> bool:
-    """Whether the first row is a few words, and is set apart from the rest by their width, their stops or a gap."""
+    """Whether the first row is a few words, and names the rest or is set apart by their width, stops or a gap."""
     first, *rest = rows
-    if len(rest) < 2 or len(first.filled) > 1 or not could_be_title(str(first.filled[0])):
+    words = str(first.filled[0])
+    if not rest or len(first.filled) > 1 or not could_be_title(words):
         return False
-    gap_below = first.number + 1 < rest[0].number and rest[0].number + 1 == rest[1].number
-    sentences = all(str(row.filled[0]).endswith(STOPS) for row in rest)
-    set_apart = (gap_below or sentences) and not says_something(str(first.filled[0]))
-    return set_apart or all(len(row.filled) > 1 for row in rest)
+    if rest[1:] and all(len(row.filled) > 1 for row in rest):
+        return True
+    gap_below = rest[1:] and first.number + 1 < rest[0].number and rest[0].number + 1 == rest[1].number
+    sentences = rest[1:] and all(str(row.filled[0]).endswith(STOPS) for row in rest)
+    return bool(gap_below or sentences or names_a_list(words)) and not says_something(words)

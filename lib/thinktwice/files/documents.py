@@ -13,7 +13,7 @@ from ..text import HAN, sentences
 from .formats import docx_text, html_text, pdf_pages
 from .items import Passage, Source, Upload
 from .lines import COLONS, STOPS, could_be_title, split_bullet
-from .opening import TOO_BIG, decode, open_file
+from .opening import TOO_BIG, decode, open_file, tidy
 
 SUFFIXES = (".txt", ".md", ".markdown", ".html", ".htm", ".pdf", ".docx")
 MAX_BYTES, MAX_TEXT_BYTES, MAX_CHARACTERS, MAX_FILES = 20_000_000, 5_000_000, 2_000_000, 200
@@ -60,10 +60,10 @@ def _read(file: Upload) -> list[Passage]:
     elif file.content.startswith(b"PK\x03\x04"):
         parts = {name: docx_text(file)}
     else:
-        text = re.sub(r"\x1b\[[\d;]*m", "", decode(open_file(file, MAX_TEXT_BYTES)))
+        text = decode(open_file(file, MAX_TEXT_BYTES))
         opens_as_html = re.match(r"(?i)\W{0,99}<(!doctype|html|head|body)", text)
         numbered = not (opens_as_html or name.lower().endswith((".html", ".htm")))
-        parts = {name: text if numbered else html_text(text)}
+        parts = {name: text if numbered else html_text(name, text)}
     if sum(map(len, parts.values())) > MAX_CHARACTERS:
         raise FileError(f"{name} holds more than {MAX_CHARACTERS:,} characters. {TOO_BIG}")
     blocks = [
@@ -91,7 +91,7 @@ def _passages(blocks: list[_Block]) -> Iterator[Passage]:
                     parents.pop()
                 above = [_last_sentence(said) for at, _, said in parents if at < indent or _introduces(said)]
                 yield Passage(words, source, heading, " ".join(filter(None, [lead, *above])), item=True)
-                parents.append((indent, kind, words))
+                parents = [*parents[-9:], (indent, kind, words)]
             elif not words.endswith(STOPS + COLONS) and len(words) < 60 and lead and not parents:
                 yield Passage(words, source, heading, lead, item=True)  # a list that was typed without bullets
             else:
@@ -102,7 +102,7 @@ def _passages(blocks: list[_Block]) -> Iterator[Passage]:
 
 def _without_markup(text: str) -> str:
     text = re.sub(r"\[([^][]{0,200})\]\([^()]{0,500}\)", r"\1", text)
-    return " ".join(re.sub(r"[*`\u200b\xad]|__|^#+|^>", "", text).replace("|", " ").split())
+    return " ".join(re.sub(r"[*`\xad]|__|^#+|^>", "", text).replace("|", " ").split())
 
 
 def _kind(bullet: str) -> str:
@@ -123,7 +123,7 @@ def _last_sentence(words: str) -> str:
 
 def _blocks(text: str, is_pdf: bool) -> list[tuple[int, str]]:
     """Each paragraph, heading or list item with its first line's number. Wrapped lines are joined."""
-    lines = [line.rstrip().expandtabs(4) for line in text.split("\n")]
+    lines = [line.rstrip().expandtabs(4) for line in tidy(text).split("\n")]
     margin = _margin(lines, is_pdf)
     blocks: list[tuple[int, list[str]]] = []
     for number, (last, line) in enumerate(zip(["", *lines], lines, strict=False), 1):

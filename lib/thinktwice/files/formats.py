@@ -18,7 +18,7 @@ BLOCKS = ("p", "div", "li", "tr", "dt", "dd", "br", "section", "article", "block
 BREAK, INDENT = "\ue000", "\ue001"  # private characters, which outlast the tidying of spaces
 
 
-def html_text(html: str) -> str:
+def html_text(name: str, html: str) -> str:
     import lxml.etree
     import lxml.html
 
@@ -26,6 +26,10 @@ def html_text(html: str) -> str:
     # The parser would drop whatever follows </html>, and wants at least one element.
     html = "<html>" + re.sub(r"(?i)</(?:html|body)>|[\x0b\x0c\x1b-\x1f\ufffe\uffff]", " ", html)
     page = lxml.html.document_fromstring(html.encode(), parser)
+    if parser.error_log.filter_from_fatals():  # it stopped before the end
+        raise FileError(
+            f"{name} is damaged, or its tags are nested too deeply. Print the page to a PDF, and give that."
+        )
     for element in [*page.iter(*UNSEEN), *page.xpath(".//*[@hidden]")]:
         element.drop_tree()
     pieces, depth = [], 0

@@ -12,6 +12,7 @@ _NAMES = {
         "q prompt task exercise query text originaltext squestion 题 内容 题目内容",
     ),
     "story": ("body passage context story scenario background 材料 背景 情境 题干", ""),
+    "title": ("report update summary homework worksheet 周报 报告 总结 须知 制度 作业", ""),
     "answer": (
         "answer target correctanswer finalanswer expectedanswer 答案 正确答案 参考答案 标准答案",
         "a ans solution result expected output expectedoutput answerkey "
@@ -53,11 +54,17 @@ def rank(cell: Cell, kind: str) -> int:
 
 
 def is_known(cell: Cell) -> bool:
-    return any(rank(cell, kind) for kind in _RANKS if kind != "story")
+    return any(rank(cell, kind) for kind in _RANKS if kind not in ("story", "title"))
+
+
+def names_a_list(line: str) -> bool:
+    """Whether a line ends in a word for what follows it, as "Library rules" and "仓库周报" do."""
+    last = line[-2:] if line[-1] >= "一" else line.split()[-1]
+    return len(last) > 1 and (is_usual(last) or bool(rank(last, "title") or rank(last, "rule")))
 
 
 def is_usual(cell: Cell) -> bool:
-    return any(rank(cell, kind) == 1 for kind in _RANKS if kind != "story")
+    return any(rank(cell, kind) == 1 for kind in _RANKS if kind not in ("story", "title"))
 
 
 def is_bookkeeping(cell: Cell) -> bool:

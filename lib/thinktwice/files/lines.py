@@ -42,7 +42,8 @@ def could_be_title(line: str) -> bool:
     """Whether a line is short, unnumbered, not a sentence, and gives no amount (a week or a year is none)."""
     if len(line) > 200 or length(line) > 12 or line.endswith(STOPS + COLONS) or split_bullet(line)[0]:
         return False
-    return not any(number.unit not in ("", "周", "年") for number in numbers(line))
+    is_sum = re.search(r"[=+×÷]|\d ?\* ?\d|^[\W\d]*$", line)
+    return not is_sum and all(number.unit in ("", "周", "年") for number in numbers(line))
 
 
 def says_something(line: str) -> bool:
@@ -72,51 +73,53 @@ def _table(sheet: Sheet, lines: list[str]) -> Iterator[tuple[int, list[str]]]:
 
 def _items(sheet: Sheet, lines: list[str], kind: str) -> Iterator[_Item]:
     """Each item, with its wrapped lines and its "Answer:" line. Headings and labels are not items."""
-    item, label = None, ""
-    for number, (last, line) in enumerate(zip(["", *lines], lines, strict=False), 1):
+    item, label, padded = None, "", ["", *lines, "", ""]
+    for number, line in enumerate(lines, 1):
         if not line or _RULED.fullmatch(line.strip()):
             continue
         bullet, words = split_bullet(line)
+        last, ahead = padded[number - 1], padded[number + 1 : number + 3]
         if item and not item.answer and (answer := _ANSWER.match(words)):
             item.answer = words[answer.end() :]
-        elif (
-            item
-            and last
-            and not bullet
-            and not item.answer
-            and _continues(item, line, lines[number : number + 1], kind)
-        ):
+        elif item and not (item.answer or bullet) and _continues(item, last, line, ahead[0], kind):
             item.text += f" {words}"
         else:
             yield from [item] if item else []
-            item = None
-            if not bullet and _is_label(sheet, number, words, lines[number : number + 2], kind):
-                label = words.strip("#*【】:： ")
+            if not bullet and _is_heading(words, ahead, kind):
+                item, label = None, words.strip("#*【】:： ")
+            elif not bullet and _may_be_heading(last, words, ahead, kind):
+                item, label = None, words
+                sheet.set_aside(number, t("it looks like a title"))
             else:
                 # Under "Members must not:", a bare "Dive" would read as an order.
-                keeps_label = kind == "rule" and _NEGATION.search(label) and not _NEGATION.search(words)
+                keeps_label = kind == "rule" and _NEGATION.search(label)
                 item = _Item(number, f"{label}: {words}" if keeps_label else words, bool(bullet))
     yield from [item] if item else []
 
 
-def _continues(item: _Item, line: str, ahead: list[str], kind: str) -> bool:
+def _continues(item: _Item, last: str, line: str, following: str, kind: str) -> bool:
     if _HEADING.match(line):
         return False
-    if kind == "question":  # a story, then its question
-        answered = any(map(_ANSWER.match, ahead)) and line.endswith(("?", "？")) and item.text.endswith((".", "。"))
-        return item.bulleted or item.text.endswith(COLONS) or answered
-    return item.bulleted and (line[0].isspace() or (line[0].islower() and not item.text.endswith(STOPS)))
+    if kind != "question":
+        wrapped = line[0].isspace() or (line[0].islower() and not item.text.endswith(STOPS))
+        return bool(last) and item.bulleted and wrapped
+    asks, has_asked = line.endswith(("?", "？")), item.text.endswith(("?", "？"))
+    if asks and item.text.endswith((".", "。")):  # a story, then its question
+        return item.bulleted or bool(last and _ANSWER.match(following))
+    return bool(last) and (item.text.endswith(COLONS) or (item.bulleted and not (asks and has_asked)))
 
 
-def _is_label(sheet: Sheet, number: int, words: str, ahead: list[str], kind: str) -> bool:
-    """Whether a line only names what follows, as "Next week:" or the title over a bulleted list does."""
-    if _HEADING.match(words) or (ahead and re.fullmatch(r"={3,}|-{3,}", ahead[0]) and not words.endswith(STOPS)):
-        return True
-    heads_list = bool(split_bullet(next(filter(None, ahead), ""))[0])
-    if words.endswith(COLONS):
-        return heads_list or kind != "question"
-    if not (heads_list and could_be_title(words)):
-        return False
-    if not is_known(words):
-        sheet.set_aside(number, t("it looks like a title"))
-    return True
+def _is_heading(words: str, ahead: list[str], kind: str) -> bool:
+    """Whether a line is marked as a heading, or only names what follows, as "Next week:" does."""
+    underlined = re.fullmatch(r"={3,}|-{3,}", ahead[0]) and not words.endswith(STOPS)
+    heads_list = split_bullet(ahead[0] or ahead[1])[0]
+    introduces = (words.endswith(COLONS) and (heads_list or kind != "question")) or (heads_list and is_known(words))
+    return bool(_HEADING.match(words) or underlined or introduces)
+
+
+def _may_be_heading(last: str, words: str, ahead: list[str], kind: str) -> bool:
+    """Whether a few words with no stop stand over a list, or open a group of whole sentences."""
+    if split_bullet(ahead[0] or ahead[1])[0]:
+        return could_be_title(words) and (kind == "rule" or not says_something(words))
+    opens_group = not last and ahead[0].endswith(STOPS) and length(words) <= 3
+    return opens_group and could_be_title(words) and not says_something(words) and not is_known(words)

@@ -2,10 +2,12 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 
-from ..text import UNITS, as_number, dates, quantity
+from ..text import UNITS, as_number, dates, numbers
 from .sheets import Cell, Row, Sheet
 
 Number = int | float
@@ -18,7 +20,8 @@ _DRESSED = re.compile(
     re.ASCII,
 )
 _WITH_UNIT = re.compile(r"(.*\d(?:[kKM](?= )| ?[万亿]+| (?:thousand|[mb]illion))?)( ?[^\d\s]+?)\.?")
-_OTHER_UNIT = re.compile(r" [a-z/]+| ?(?:°[CF]?|℃|m|(?![号月日楼班级点])[一-鿿]{1,2})")  # "hats" is in no list
+_HOURS_AND_MINUTES = re.compile(r"(\d+) ?(?:h|hrs?|hours?|个?小时) ?(\d\d?) ?(?:m|mins?|minutes?|分钟?)?")
+_OTHER_UNIT = re.compile(r" [A-Za-z/]+| ?(?:°[CF]?|℃|m|(?![号月日楼班级点])[一-鿿]{1,2})")  # "hats" is in no list
 _STYLES = {  # by decimal mark
     ".": re.compile(r"(?:[1-9]\d{0,2}(?:[,' ]\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3}|\d*)(?:\.\d*)?"),
     ",": re.compile(r"(?:[1-9]\d{0,2}(?:[.' ]\d{3})+|\d+)(?:,\d+)?"),
@@ -35,8 +38,10 @@ def readings(cell: Cell) -> dict[str, Number]:
         return dict.fromkeys(_STYLES, int(cell) if cell == int(cell) else cell)
     if not isinstance(cell, str) or len(cell) > 100 or re.search("[²³¹]", cell):
         return {}
-    text = unicodedata.normalize("NFKC", cell).translate(str.maketrans("−–’", "--'"))
-    match = _DRESSED.fullmatch(re.sub(r"^\((.*)\)$", r"-\1", text))
+    if cell.isdecimal():
+        return dict.fromkeys(_STYLES, int(cell))
+    text = unicodedata.normalize("NFKC", cell).replace("−", "-").replace("–", "-").replace("’", "'")
+    match = _DRESSED.fullmatch(f"-{text[1:-1]}" if text.startswith("(") and text.endswith(")") else text)
     if not match:
         return {}
     found: dict[str, Number] = {}
@@ -44,9 +49,10 @@ def readings(cell: Cell) -> dict[str, Number]:
         if style.fullmatch(match["digits"]):
             sign = "-" if "-" in match["lead"] + match["sign"] + match["trail"] else ""
             digits = re.sub(rf"[^\d{mark}]", "", match["digits"]).replace(mark, ".")
-            plain = sign + digits.rstrip(".")
-            amount = quantity(plain + match["scale"]) if match["scale"] else (Fraction(plain), "")
-            found |= {mark: as_number(amount[0])} if amount else {}
+            value = Fraction(Decimal(sign + digits))
+            if match["scale"]:
+                value *= numbers("1" + match["scale"])[0].exact
+            found[mark] = as_number(value)
     return found
 
 
@@ -57,17 +63,22 @@ def split_unit(cell: Cell) -> tuple[Cell, str]:
     if readings(cell):
         sign = re.search(f"{_MONEY}|%", cell)
         return cell, sign[0].lower() if sign else ""
+    if hours := _HOURS_AND_MINUTES.fullmatch(cell):
+        return int(hours[1]) * 60 + int(hours[2]), "min"
     match = _WITH_UNIT.fullmatch(cell)
-    if not match or dates(cell) or re.fullmatch(r" ?(?:[A-Z]|[ap]m)", match[2]):
+    if not match or re.fullmatch(r" ?(?:[A-Z]|[ap]m|[AP]M)", match[2]):
         return cell, ""
     unit = match[2].strip().lower()
-    return (match[1], unit) if unit in UNITS or _OTHER_UNIT.fullmatch(match[2]) else (cell, "")
+    is_unit = unit in UNITS or (_OTHER_UNIT.fullmatch(match[2]) and not dates(cell))
+    return (match[1], unit) if is_unit else (cell, "")
 
 
+@lru_cache(maxsize=256)
 def conversion(unit: str, wanted: str) -> Fraction | None:
     """What turns an amount in one unit into the other, or None if they measure different things."""
     if not unit or unit == wanted or _singular(unit) == _singular(wanted):  # 1 box, 2 boxes
         return Fraction(1)
+    unit, wanted = ("min" if name in ("m", "分") else name for name in (unit, wanted))  # beside another time
     if unit in UNITS and wanted in UNITS and UNITS[unit][0] == UNITS[wanted][0]:
         return Fraction(str(UNITS[unit][1])) / Fraction(str(UNITS[wanted][1]))
     return None
@@ -77,7 +88,7 @@ def _singular(unit: str) -> str:
     return re.sub("(?<=...)e?s?$", "", unit)
 
 
-def read_numbers(sheet: Sheet, rows: list[Row], cells: list[Cell]) -> list[Number | None]:
+def read_numbers(sheet: Sheet, rows: list[Row], cells: Sequence[Cell]) -> list[Number | None]:
     """One column's numbers, with None for other cells. The file's other numbers settle what 1.234 means."""
     found = [readings(cell) for cell in cells]
     marks = _marks(found)
@@ -85,12 +96,12 @@ def read_numbers(sheet: Sheet, rows: list[Row], cells: list[Cell]) -> list[Numbe
         marks = _marks(readings(cell) for row in rows for cell in row.cells)
     if not marks and sheet.separator != ";":
         marks = {"."}
-    numbers: list[Number | None] = []
+    column: list[Number | None] = []
     for row, cell, values in zip(rows, cells, found, strict=True):
         if len(set(values.values())) < 2:
-            numbers.append(next(iter(values.values()), None))
+            column.append(next(iter(values.values()), None))
         elif len(marks) == 1:
-            numbers.append(values[min(marks)])
+            column.append(values[min(marks)])
         else:
             small, large = sorted(values.values(), key=abs)
             raise sheet.error(
@@ -98,7 +109,7 @@ def read_numbers(sheet: Sheet, rows: list[Row], cells: list[Cell]) -> list[Numbe
                 f'"{cell}" could mean {large} or {small}, and the other numbers do not settle it. '
                 f"Write {large} for the first, or {small:.4f} for the second.",
             )
-    return numbers
+    return column
 
 
 def _marks(found: Iterable[dict[str, Number]]) -> set[str]:

@@ -2,6 +2,7 @@
 
 import os
 import re
+import unicodedata
 import warnings
 import zipfile
 from pathlib import Path
@@ -13,6 +14,7 @@ from ..language import t
 from .items import Source, Upload
 
 TOO_BIG = "Split the file, or keep only the part that you need."
+_TIDY = str.maketrans("０１２３４５６７８９\u00a0\u202f", "0123456789  ", "\0\ufeff\u200b\u200e\u200f\u2060")
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "utf_16_le", "gb18030", "cp1252"]
 
 
@@ -50,6 +52,14 @@ def _read(path: Path, size: int) -> Upload:
 def check_unpacked(name: str, archive: zipfile.ZipFile, limit: int) -> None:
     if sum(part.file_size for part in archive.infolist()) > limit:
         raise FileError(f"{name} unpacks to more than {limit // 10**6} MB. {TOO_BIG}")
+
+
+def tidy(text: str) -> str:
+    """Text without terminal colours, invisible marks, full-width digits or accents that are stored apart."""
+    if text.isascii() and text.isprintable():
+        return text
+    text = re.sub(r"\x1b\[[\d;]*m", "", text.translate(_TIDY))
+    return re.sub("[\ud800-\udfff]", "\ufffd", unicodedata.normalize("NFC", text))
 
 
 def decode(file: Upload) -> str:

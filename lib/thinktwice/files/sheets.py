@@ -1,7 +1,6 @@
 """The grid of cells that every format is turned into, and the limits on its size."""
 
 import re
-import unicodedata
 import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -9,7 +8,7 @@ from datetime import date, datetime, time
 
 from ..errors import FileError
 from ..language import t
-from .opening import TOO_BIG
+from .opening import TOO_BIG, tidy
 
 MAX_BYTES = 10_000_000
 MAX_UNPACKED_BYTES = 20_000_000
@@ -17,8 +16,7 @@ MAX_ROWS = 50_000
 MAX_COLUMNS = 200
 MAX_CELLS = 1_000_000
 
-_TIDY = str.maketrans("０１２３４５６７８９\u00a0\u202f", "0123456789  ", "\ufeff\u200b\u200e\u200f\u2060")
-_FIGURES = r"(?: ?[(（][^|]*)?[:：]?\|(?:[^a-z|]*\d[^|]*\||[-–—/]\|)+"
+_FIGURES = r"(?: ?[(（][^|]*)?[:：]?\|(?:(?:\d[^|]*|[^a-z|\d][^a-z|]*)\|)+"
 _SUBTOTAL = re.compile(rf"(?:sub[- ]?totals?|小计){_FIGURES}", re.IGNORECASE)
 _SUMMARY = r"(?:grand |\w+ly )?totals?|sum|average|avg|mean|median|m(?:ax|in)imum|[合总共]计|平均值?|最[大小]值"
 _TOTAL = re.compile(rf"(?:{_SUMMARY}){_FIGURES}", re.IGNORECASE)
@@ -133,7 +131,7 @@ def collect(sheet: Sheet, numbered: Iterable[tuple[int, Sequence[Cell]]]) -> tup
             end -= 1
         if end > MAX_COLUMNS:
             raise sheet.error(number, f"there are more than {MAX_COLUMNS} columns. {TOO_BIG}")
-        cells = [_tidy(cell) if isinstance(cell, str) else cell for cell in raw[:end]]
+        cells = [tidy(cell).strip() if isinstance(cell, str) else cell for cell in raw[:end]]
         while cells and cells[-1] == "":
             cells.pop()
         if cells:
@@ -142,9 +140,3 @@ def collect(sheet: Sheet, numbered: Iterable[tuple[int, Sequence[Cell]]]) -> tup
         if len(rows) > MAX_ROWS or total > MAX_CELLS:
             raise sheet.error(0, f"there are more than {MAX_ROWS:,} rows or {MAX_CELLS:,} cells. {TOO_BIG}")
     return tuple(rows)
-
-
-def _tidy(text: str) -> str:
-    if not text.isascii():
-        text = re.sub("[\ud800-\udfff]", "\ufffd", unicodedata.normalize("NFC", text.translate(_TIDY)))
-    return text.strip()

@@ -1,6 +1,7 @@
 """Load a table with any columns, such as an incident log."""
 
 import re
+from collections.abc import Sequence
 from datetime import date
 from fractions import Fraction
 from statistics import median_low, mode
@@ -14,6 +15,8 @@ from .reading import choose_a_sheet, read_sheets
 from .sheets import Cell, Row, Sheet
 
 _Column = tuple[Sheet, list[Row], int]  # one sheet's part of a column
+# "minutes", "Delay (min)" or "delay_ms", but not "delay_this_week"
+_HEADER_UNIT = re.compile(rf"(?:^|[(（\[_]|\bin )(?!(?:day|week|month|year)\b)({any_of(UNITS)})[)）\]]?$")
 
 
 def load_table(path: Source, *, sheet: str | None = None) -> Table:
@@ -86,41 +89,50 @@ def _is_data(cell: Cell) -> bool:
 
 def _values(name: str, parts: list[_Column]) -> tuple[list[Number | str | None], str]:
     """A column's values and their unit. In a column of numbers, any other cell is set aside as None."""
-    cells = [sheet.cell(row, column) for sheet, rows, column in parts for row in rows]
-    amounts = [split_unit(cell) for cell in cells]
-    unit = _usual_unit(name, [unit for _, unit in amounts])
-    factors = [conversion(own, unit) if readings(number) else None for number, own in amounts]
-    count = len(cells) - factors.count(None)
+    places = [(sheet, row, column) for sheet, rows, column in parts for row in rows]
+    cells = [sheet.cell(row, column) for sheet, row, column in places]
+    bare, units = zip(*map(split_unit, cells), strict=True)
+    unit = mode([own for own in units if own] or [""])
+    stated = "".join(_HEADER_UNIT.findall(name.lower()))
+    unit = stated if unit and conversion(unit, stated) else unit
+    factors = [conversion(own, unit) if readings(number) else None for number, own in zip(bare, units, strict=True)]
+    if not _is_numeric(cells, factors):
+        return [sheet.text(row, column) or None for sheet, row, column in places], ""
+    numbers: list[Number | None] = []
+    for sheet, rows, _ in parts:
+        numbers += read_numbers(sheet, rows, bare[len(numbers) : len(numbers) + len(rows)])
+    first = parts[0][0]
+    if unit and unit != stated and any(factor and not own for factor, own in zip(factors, units, strict=True)):
+        first.note(t('Under "{column}", numbers with no unit were read as {unit}.', column=name, unit=unit))
+    if gaps := [place for place, factor in zip(places, factors, strict=True) if factor is None]:
+        first.note(_about_gaps(name, gaps))
+    return [_converted(number, factor) for number, factor in zip(numbers, factors, strict=True)], unit
+
+
+def _is_numeric(cells: Sequence[Cell], factors: list[Fraction | None]) -> bool:
+    """Whether numbers are at least as many as the different words beside them, and none is a code such as 007."""
+    count = sum(factor is not None for factor in factors)
     others = [cell for cell, factor in zip(cells, factors, strict=True) if factor is None and not is_missing(cell)]
-    is_code = any(isinstance(cell, str) and re.fullmatch(r"0\d+", cell) for cell in cells)  # such as 007
-    if is_code or count <= len(set(others)) or count < len(others) / 3:
-        return [sheet.text(row, column) or None for sheet, rows, column in parts for row in rows], ""
-    values: list[Number | str | None] = []
-    for sheet, rows, column in parts:
-        start, gaps = len(values), []
-        found = read_numbers(sheet, rows, [number for number, _ in amounts[start : start + len(rows)]])
-        for row, number, factor in zip(rows, found, factors[start:], strict=False):
-            if number is None or factor is None:
-                values.append(None)
-                shown = f'"{sheet.text(row, column)[:30]}"' if row.at(column) != "" else t("blank")
-                gaps.append(f"{shown} ({sheet.unit} {row.number})")
-            else:
-                values.append(number if factor == 1 else as_number(Fraction(str(number)) * factor))
-        if gaps:
-            listed = ", ".join(gaps[:5]) + (", …" if gaps[5:] else "")
-            message = t(
-                '{place}: {count:,} of the cells under "{column}" were set aside, and count in no figure: {cells}.',
-                place=sheet.place(),
-                count=len(gaps),
-                column=name,
-                cells=listed,
-            )
-            sheet.note(message)
-    return values, unit
+    is_code = any(isinstance(cell, str) and re.fullmatch(r"0\d+", cell) for cell in cells)
+    return not is_code and count >= max(2 if others else 1, len(set(others)), len(others) / 3)
 
 
-def _usual_unit(name: str, units: list[str]) -> str:
-    """The unit that the header names, as "Delay (min)" does, if the cells fit it. Else their commonest."""
-    commonest = mode([unit for unit in units if unit] or [""])
-    named = [unit for unit in re.findall(any_of(UNITS), name) if not re.fullmatch("[A-Za-z]", unit)]
-    return next((unit.lower() for unit in named if commonest and conversion(commonest, unit.lower())), commonest)
+def _converted(number: Number | None, factor: Fraction | None) -> Number | None:
+    if number is None or factor is None:
+        return None
+    return number if factor == 1 else as_number(Fraction(str(number)) * factor)
+
+
+def _about_gaps(name: str, gaps: list[tuple[Sheet, Row, int]]) -> str:
+    cells = []
+    for sheet, row, column in gaps[:5]:
+        text = sheet.text(row, column)[:30]
+        place = sheet.place(row.number).removeprefix(f"{sheet.file}, ")
+        cells.append(f'"{text}" ({place})' if text else f"{t('blank')} ({place})")
+    return t(
+        '{place}: {count:,} of the cells under "{column}" were set aside, and count in no figure: {cells}.',
+        place=gaps[0][0].file,
+        count=len(gaps),
+        column=name,
+        cells=", ".join(cells) + (", …" if gaps[5:] else ""),
+    )

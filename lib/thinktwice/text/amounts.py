@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 
 from .spans import MARKER, Span, fold
-from .words import SCALES, SMALL, UNITS, any_of
+from .words import HAN, SCALES, SMALL, UNITS, any_of
 
 _TIMES = {"once": 1, "twice": 2, "thrice": 3}
 _PARTS = {"half": 2, "third": 3, "quarter": 4, "fourth": 4, "fifth": 5, "eighth": 8, "tenth": 10}
@@ -21,7 +21,9 @@ _DIGITS = rf"(?:(?:(?:{_GROUPED})(?!\d)|\d{{1,300}})(?:\.\d{{1,60}})?|(?<![\w.)]
 _WORD = any_of(SMALL)
 _BIG = any_of(word for word in SCALES if word.isascii() and len(word) > 1)
 _HAN_SCALE = r"(?:[十百万亿]|千(?![克米瓦卡焦]))"  # 千克 is a unit, not a thousand
-_HAN = rf"(?:[零〇一二两三四五六七八九]|{_HAN_SCALE}){{1,30}}(?:点[零一二三四五六七八九]{{1,9}}[万亿]{{0,2}})?"
+_HAN = (
+    rf"(?:[零〇一二两三四五六七八九]|{_HAN_SCALE}){{1,30}}(?:点[零一二三四五六七八九]{{1,9}}(?![十刻])[万亿]{{0,2}})?"
+)
 _MONEY = r"[$€£¥￥]|\b(?i:usd|sgd|eur|gbp|cny|rmb|rs)(?=\d)"
 _FRACTIONS = rf"""
       (?P<under>{_HAN}|\d{{1,9}})分之(?P<over>{_HAN}|{_DIGITS})
@@ -33,7 +35,7 @@ _PLAIN = rf"""
         (?P<base>{_DIGITS})(?:[eE]|\ ?[×x*·]\ ?10\^)(?P<power>[-+]?\d{{1,3}})\b
       | (?P<root>\d{{1,9}})\^(?P<exponent>\d\d?)
       | (?P<digits>{_DIGITS}(?!\.?\d)
-          (?:(?:\ ?{_HAN_SCALE}{{1,3}}(?!分)(?:\d{{1,4}})?){{1,4}}|(?:\ ?{_BIG}){{1,2}}|[kKM](?![A-Za-z]))?))
+          (?:(?:\ ?{_HAN_SCALE}{{1,3}}(?!分[之位点比])(?:\d{{1,4}})?){{1,4}}|(?:\ ?{_BIG}){{1,2}}|[kKM](?![A-Za-z]))?))
     | (?P<words>(?:{_WORD}|\b[Aa]\ {_BIG})
         (?:[-\ ]{_BIG}|(?:(?<=ty)[-\ ]|(?:(?<=dred)|(?<=sand)|(?<=lion))\ (?:and\ )?){_WORD}){{0,20}}
         (?:\ point(?:\ {_WORD}){{1,9}})?)
@@ -81,7 +83,7 @@ def numbers(text: str, *, maths: bool = False) -> list[Number]:
     """
     text = fold(text) if maths else MARKER.sub(lambda marker: " " * len(marker[0]), fold(text))
     result: list[Number] = []
-    for found in _NUMBER[maths].finditer(text):
+    for found in _NUMBER[maths].finditer(text.replace("–", "-")):
         after = _UNIT.match(text, found.end())
         unit, end = (after[1].lower().replace("-", " "), after.end()) if after else ("", found.end())
         if found["times"]:
@@ -125,9 +127,9 @@ def as_number(value: Fraction) -> int | float:
 def _joins(last: Number, found: re.Match[str], maths: bool) -> bool:
     """Whether a minus stands between two numbers, as in "3天-5天" or "ten minus five", and so is no sign."""
     gap = found.string[last.end : found.start()]
-    if maths:
-        return gap.strip(")") in ("", " ") and found["minus"] in ("-", "minus ")
-    return (gap, found["minus"]) in (("", "-"), (" ", "minus "))
+    if found["minus"] == "minus " or (maths and found["minus"] == "-"):
+        return gap.strip(")") in ("", " ")
+    return not gap or (found["minus"] == "-" and bool(re.fullmatch(HAN, gap)))
 
 
 def _counts(found: re.Match[str], has_unit: bool, maths: bool) -> bool:
