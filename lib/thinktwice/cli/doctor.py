@@ -82,6 +82,7 @@ def check_sandbox() -> str:
 
 def check_model(options: argparse.Namespace) -> str:
     from ..models import connect
+    from ..models.embedded import reader
 
     model = connect(options.model, base_url=options.base_url, mode="live")
     if model.weights and not model.weights.path.exists() and not options.download:
@@ -89,6 +90,8 @@ def check_model(options: argparse.Namespace) -> str:
             f"{model.name} is not downloaded yet. The recorded lessons work without it. "
             "To get it now and test it, run `thinktwice doctor --download`."
         )
+    if options.download and model.has_reader(""):
+        reader.ensure()
     try:
         offered = "" if model.weights else f" The server offers: {', '.join(model.offered()) or 'nothing'}."
     except ThinkTwiceError:

@@ -4,7 +4,7 @@ from .budget import Budget
 from .choice import connect, save_choice
 from .model import Model
 from .prompts import few_shot, fill
-from .reply import Cost, Message, Reply, total_cost
+from .reply import Cost, Message, Reply, collecting, total_cost
 from .verdicts import Choice
 from .watch import Watcher, watcher, watching
 
@@ -16,6 +16,7 @@ __all__ = [
     "Model",
     "Reply",
     "Watcher",
+    "collecting",
     "connect",
     "few_shot",
     "fill",

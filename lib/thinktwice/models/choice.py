@@ -8,15 +8,15 @@ from dataclasses import replace
 
 from ..errors import ModelError
 from ..settings import MODES, home, number_setting, setting, write_whole
-from . import embedded
+from . import embedded, recordings
 from .budget import Budget
 from .client import Client
-from .embedded.weights import CATALOGUE, EMBEDDED_REPLY_TOKENS
+from .embedded.weights import CATALOGUE, EMBEDDED_REPLY_TOKENS, SMALL
 from .model import Model
 from .providers import Endpoint, find_endpoint, is_loopback, split_name, typed_keys
 from .watch import watcher
 
-VERSION = 1
+VERSION = 2
 
 
 def connect(
@@ -42,7 +42,7 @@ def connect(
     provider, served_name = split_name(name)
     local = name.startswith(("embedded", "hf:"))
     elsewhere = base_url or provider.name != "url" or (setting("THINKTWICE_BASE_URL") and not local)
-    if not elsewhere and (weights := embedded.find_weights(name or "embedded")):
+    if not elsewhere and (weights := embedded.find_weights(name or default_name())):
         client = Client(lambda: embedded.locate(weights), weights.name, weights.name, ours=True)
         return Model(weights.name, client, weights.address, False, limit or weights.max_tokens, budget, mode, weights)
 
@@ -61,6 +61,11 @@ def connect(
     return Model(label, client, endpoint.url, hosted, limit, budget, mode)
 
 
+def default_name() -> str:
+    """The 1.7B, except in a course folder whose lessons were all recorded with the 360M, and describe its replies."""
+    return SMALL if recordings.made_with() == {SMALL} else next(iter(CATALOGUE))
+
+
 def save_choice(name: str, base_url: str | None = None, typed_key: bool = False) -> None:
     """Make this the model of every lesson. The key is not saved, only that one was typed."""
     if not base_url and (weights := embedded.find_weights(name)) and not weights.fetch:
@@ -73,7 +78,8 @@ def _saved_choice() -> tuple[str, str | None, bool]:
     path = home() / "model.json"
     try:
         choice = json.loads(path.read_text(encoding="utf-8"))
-        return str(choice["name"]), choice["base_url"], choice["typed_key"]
+        was_default = choice.get("version") == 1 and choice["name"] == "embedded"  # which then meant the 360M
+        return SMALL if was_default else str(choice["name"]), choice["base_url"], choice["typed_key"]
     except (FileNotFoundError, NotADirectoryError):
         pass
     except (OSError, ValueError, KeyError, TypeError):

@@ -2,16 +2,19 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from .. import settings
 from ..errors import ModelError
+from ..language import language_of
 from . import cache, recordings
 from .budget import Budget
 from .client import Client
+from .embedded import reader
+from .embedded.tool_calls import as_text, with_calls
 from .embedded.weights import CATALOGUE, Weights
-from .reply import Message, Reply
+from .reply import Message, Reply, hear
 from .verdicts import Choice, read_choice
 from .watch import watcher
 
@@ -39,6 +42,8 @@ class Model:
         tools: Sequence[dict[str, Any]] | None = None,
     ) -> Reply:
         """Ask the model. Calls that differ only in `sample` are separate draws, stored separately."""
+        if tools and self.name in CATALOGUE:
+            return with_calls(self._ask(as_text(_messages(prompt), tools), temperature, sample, max_tokens))
         more = {"tools": list(tools)} if tools else {}
         return self._ask(prompt, temperature, sample, max_tokens, **more)
 
@@ -58,6 +63,20 @@ class Model:
         schema = {"type": "object", "properties": answer, "required": ["answer"], "additionalProperties": False}
         form = {"type": "json_schema", "json_schema": {"name": "choice", "strict": True, "schema": schema}}
         return read_choice(self._ask(prompt, odds=True, response_format=form), options)
+
+    def has_reader(self, text: str) -> bool:
+        """Whether the entailment model helps this one with the text. It helps the embedded models, in English."""
+        return self.name in CATALOGUE and language_of(text) == "en"
+
+    def entails(self, text: str, claim: str) -> Reply:
+        """The entailment model's verdict on whether a claim follows from a text, with each label's `odds`."""
+        helper = replace(self, name=reader.NAME, client=reader.Reader(), address=reader.NAME, budget=Budget())
+        return helper._ask([{"role": "user", "content": part} for part in (text, claim)], max_tokens=1)
+
+    def can_judge(self, text: str) -> bool:
+        """False where this model's verdicts are known to be no better than chance."""
+        known = CATALOGUE.get(self.name)
+        return not known or language_of(text) in known["judges"]
 
     def _ask(
         self,
@@ -93,6 +112,7 @@ class Model:
             if reply.fault != "unreadable":  # an empty reply is often a passing fault
                 cache.put(cache_key, reply)
         recordings.note(key, request, reply)
+        hear(reply)
         return reply
 
     def offered(self) -> list[str]:

@@ -14,13 +14,24 @@ from ..errors import ThinkTwiceError
 from ..settings import lessons_folder, setting
 from .reply import Reply
 
-VERSION = 1
+VERSION = 2  # a reply may hold `odds`; version 1 is read as it is
 _one_writer = threading.Lock()
 
 
-def find(key: str) -> Reply | None:
+def folders() -> list[Path]:
+    """Where recordings are looked for, the nearest first."""
     chosen = setting("THINKTWICE_RECORDINGS")
-    for folder in [Path(chosen)] if chosen else [Path("recordings"), lessons_folder() / "recordings"]:
+    return [Path(chosen)] if chosen else [Path("recordings"), Path("../recordings"), lessons_folder() / "recordings"]
+
+
+def made_with() -> set[str]:
+    """The models that the nearest recordings are named after, as in LESSON.MODEL.recording.jsonl."""
+    found = ({path.name for path in folder.glob("*.recording.jsonl")} for folder in folders())
+    return {name.partition(".")[2].removesuffix(".recording.jsonl") for name in next(filter(None, found), set())}
+
+
+def find(key: str) -> Reply | None:
+    for folder in folders():
         for path in sorted(folder.glob("*.recording.jsonl")):
             if reply := _load(path.absolute(), path.stat().st_mtime_ns).get(key):
                 return reply

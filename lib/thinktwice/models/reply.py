@@ -1,7 +1,9 @@
 """A model's reply, and what it cost."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
@@ -84,6 +86,25 @@ class Reply(Shown):
 
 def total_cost(replies: Iterable[Reply]) -> Cost:
     return sum((reply.cost for reply in replies), Cost())
+
+
+_listeners = ContextVar[tuple[list[Reply], ...]]("listeners", default=())
+
+
+@contextmanager
+def collecting() -> Iterator[list[Reply]]:
+    """Gather every reply that is asked for inside this block, so that a step's cost includes its checks."""
+    replies: list[Reply] = []
+    token = _listeners.set((*_listeners.get(), replies))
+    try:
+        yield replies
+    finally:
+        _listeners.reset(token)
+
+
+def hear(reply: Reply) -> None:
+    for replies in _listeners.get():
+        replies.append(reply)
 
 
 def split_thinking(content: str) -> tuple[str, str, bool]:

@@ -1,22 +1,22 @@
-"""Convert SmolLM2's published weights (safetensors, 16 bits) to llama.cpp's GGUF (8 bits)."""
+"""Convert SmolLM2's published weights (safetensors, 16 bits) to llama.cpp's GGUF (8 or 4 bits)."""
 
 import json
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import gguf
-import ml_dtypes
 import numpy as np
 
 from ..watch import watcher
+from .tensors import read_tensors
 
 
-def convert(folder: Path, target: Path) -> None:
+def convert(folder: Path, target: Path, quantisation: str = "Q8_0") -> None:
+    """Tensors wait in a temporary file, not in memory. The embeddings keep 8 bits, as they also give the output."""
     config = json.loads((folder / "config.json").read_bytes())
     heads, kv_heads = config["num_attention_heads"], config["num_key_value_heads"]
-    writer = gguf.GGUFWriter(target, "llama")
-    writer.add_file_type(gguf.LlamaFileType.MOSTLY_Q8_0)
+    writer = gguf.GGUFWriter(target, "llama", use_temp_file=True)
+    writer.add_file_type(gguf.LlamaFileType[f"MOSTLY_{quantisation}"])
     writer.add_block_count(config["num_hidden_layers"])
     writer.add_context_length(config["max_position_embeddings"])
     writer.add_embedding_length(config["hidden_size"])
@@ -27,39 +27,27 @@ def convert(folder: Path, target: Path) -> None:
     writer.add_layer_norm_rms_eps(config["rms_norm_eps"])
     _add_tokenizer(writer, folder, config)
 
-    names, q8 = (
-        gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"]),
-        gguf.GGMLQuantizationType.Q8_0,
-    )
-    for name, tensor in _tensors(folder / "model.safetensors"):
+    names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
+    tensors = read_tensors(folder / "model.safetensors")
+    for done, name in enumerate(order := list(tensors), 1):
+        tensor = tensors.pop(name)
         if name.endswith(("q_proj.weight", "k_proj.weight")):
             # The two formats pair up a head's rows differently for rotary position embeddings.
             halves = tensor.reshape(heads if "q_proj" in name else kv_heads, 2, -1, tensor.shape[1])
             tensor = halves.swapaxes(1, 2).reshape(tensor.shape)
         new_name = str(names.get_name(name, try_suffixes=(".weight",)))
         if tensor.ndim == 1:
-            writer.add_tensor(new_name, tensor)
+            writer.add_tensor(new_name, tensor.astype(np.float32))
         else:
-            writer.add_tensor(new_name, gguf.quantize(tensor, q8), raw_dtype=q8)
+            kind = gguf.GGMLQuantizationType["Q8_0" if "embed" in name else quantisation]
+            blocks = [gguf.quantize(rows.astype(np.float32), kind) for rows in np.array_split(tensor, 16)]
+            writer.add_tensor(new_name, np.concatenate(blocks), raw_dtype=kind)
+        watcher().pause()
+        watcher().progress("Converting", done, len(order), " tensors")
     writer.write_header_to_file()
     writer.write_kv_data_to_file()
     writer.write_tensors_to_file()
     writer.close()
-
-
-def _tensors(path: Path) -> Iterator[tuple[str, Any]]:
-    """A safetensors file is the length of a JSON index, the index, then the raw numbers."""
-    with path.open("rb") as file:
-        index = json.loads(file.read(int.from_bytes(file.read(8), "little")))
-        index.pop("__metadata__", None)
-        base = file.tell()
-        for done, (name, entry) in enumerate(index.items(), 1):
-            start, end = entry["data_offsets"]
-            file.seek(base + start)
-            numbers = np.frombuffer(file.read(end - start), ml_dtypes.bfloat16)
-            yield name, numbers.astype(np.float32).reshape(entry["shape"])
-            watcher().pause()
-            watcher().progress("Converting", done, len(index), " tensors")
 
 
 def _add_tokenizer(writer: gguf.GGUFWriter, folder: Path, config: dict[str, Any]) -> None:

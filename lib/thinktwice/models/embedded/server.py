@@ -29,7 +29,10 @@ def listen(weights: str, name: str, key: str, host: str = "127.0.0.1", port: int
     p.ui = p.endpoint_slots = p.cors_credentials = False
     p.cors_origins, p.cors_origins_explicit = "http://localhost", True
     p.n_parallel, p.n_ctx, p.kv_unified = slots, 2048 * slots, False
-    p.cache_ram_mib = 64  # for the prefixes of recent prompts, so that they are not read again
+    p.load_mode = xllamacpp.llama_load_mode.LLAMA_LOAD_MODE_NONE  # a mapped file would be a second copy in memory
+    p.flash_attn_type = xllamacpp.llama_flash_attn_type.LLAMA_FLASH_ATTN_TYPE_DISABLED  # it is slower on a CPU
+    p.slot_prompt_similarity = 0.3  # each kind of prompt keeps a slot, so that its examples are read only once
+    p.cache_ram_mib = 128  # for the prefixes that have lost their slot
     p.n_batch = p.n_ubatch = 256  # larger batches take more memory, and are no faster on a CPU
     cores = min(psutil.cpu_count(logical=False) or 2, 8)
     p.cpuparams.n_threads = p.cpuparams_batch.n_threads = int(number_setting("THINKTWICE_THREADS") or max(cores, 2))

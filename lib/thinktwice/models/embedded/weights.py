@@ -13,11 +13,10 @@ from ...errors import ModelError
 from ...settings import digest, models_folder
 from ..locks import waiting_for
 from ..watch import watcher
-from .hub import HUB_REFERENCE
-from .hub import fetch_gguf as _fetch_gguf
-from .hub import hub_url as _hub
+from .hub import HUB_REFERENCE, fetch_gguf, hub_url
 
 CATALOGUE = tomllib.loads(Path(__file__).with_name("models.toml").read_text(encoding="utf-8"))
+SMALL = "SmolLM2-360M-Instruct"
 EMBEDDED_REPLY_TOKENS = 400  # these small models can loop, and each token takes time
 
 
@@ -47,12 +46,12 @@ def find_weights(name: str) -> Weights | None:
     """The weights that a name stands for, or None if it names no local model."""
     for title, entry in CATALOGUE.items():
         if name.lower() in (title.lower(), *entry["aliases"]):
-            path = models_folder() / f"{title}-Q8_0.gguf"
+            path = models_folder() / f"{title}-{entry['quantisation']}.gguf"
             return Weights(title, path, entry["commit"], partial(_build, entry), EMBEDDED_REPLY_TOKENS)
     if reference := HUB_REFERENCE.fullmatch(name):
         title = reference["file"] or name[reference.start("repo") :]
         path = models_folder() / f"{re.sub(r'[^A-Za-z0-9.-]', '_', title)}-{digest(name)[:8]}.gguf"
-        return Weights(title, path, name, lambda path: _fetch_gguf(reference, path))
+        return Weights(title, path, name, lambda path: fetch_gguf(reference, path))
     if name.startswith(("hf:", "embedded:")):
         aliases = ", ".join(entry["aliases"][-1] for entry in CATALOGUE.values())
         raise ModelError(
@@ -66,22 +65,31 @@ def find_weights(name: str) -> Weights | None:
     return None
 
 
-def _build(entry: dict[str, Any], path: Path) -> None:
-    """Download a model as its makers publish it, and convert it."""
+def needs(entry: dict[str, Any]) -> str:
+    """What a model of the catalogue asks of this computer."""
+    sizes = entry["size"] / 1e9, entry["disk"] / 1e3, entry["memory"] / 1e3
+    return "a one-time download of {:.1f} GB, then {:.1f} GB of disk and about {:.1f} GB of memory".format(*sizes)
+
+
+def fetch_published(entry: dict[str, Any], folder: Path) -> None:
+    """Download a model as its makers publish it. The weights come last, so they show that the rest is there."""
     from ..download import download
+
+    base = f"{hub_url()}/{entry['repo']}/resolve/{entry['commit']}"
+    for name in ("config.json", "tokenizer_config.json", "tokenizer.json"):
+        download(f"{base}/{name}", folder / name)
+    download(f"{base}/model.safetensors", folder / "model.safetensors", entry["sha256"])
+
+
+def _build(entry: dict[str, Any], path: Path) -> None:
     from .convert import convert
 
-    size = entry["size"] / 1e6
-    watcher().notice(
-        f"The first live answer needs a one-time download of {size:,.0f} MB ({entry['repo']}). "
-        f"It takes about {size * 0.533:,.0f} MB in {path.parent} once converted."
-    )
-    parts, base = path.with_suffix(".parts"), f"{_hub()}/{entry['repo']}/resolve/{entry['commit']}"
-    for name in ("config.json", "tokenizer_config.json", "tokenizer.json"):
-        download(f"{base}/{name}", parts / name)
-    download(f"{base}/model.safetensors", parts / "model.safetensors", entry["sha256"])
+    watcher().notice(f"The first live answer needs {needs(entry)} ({entry['repo']}).")
+    if entry["size"] > CATALOGUE[SMALL]["size"]:
+        watcher().notice(f"On a small computer, stop now and choose embedded:360m. It needs {needs(CATALOGUE[SMALL])}.")
+    fetch_published(entry, parts := path.with_suffix(".parts"))
     try:
-        convert(parts, parts / "model.gguf")
+        convert(parts, parts / "model.gguf", entry["quantisation"])
     except (ValueError, KeyError):
         for small in parts.glob("*.json"):
             small.unlink()
