@@ -1,17 +1,22 @@
 """Self-Refine: one model drafts, criticises and rewrites."""
 
+from ..checks.report import ReportCheck, check_report
+from . import report as report
 from .checks import Check
+from .critic import read_score
 from .judging import Verdict, prefer
-from .loop import Refinement, Round, generate, read_score, resample, review, rewrite, self_refine, stop_reason
-from .report import ReportCheck, check_report
+from .loop import Refinement, Round, generate, next_round, resample, review, rewrite, self_refine, stop_reason
+from .notes import Proposed, facts_from_notes
 from .scoring import Scores, score_reports, true_score, unfaithful
-from .task import GATEWAY, HELD_OUT_REPORTS, TASKS, Report, Task, load_task, load_tasks, report_task, rubric_task
+from .task import GATEWAY, HELD_OUT_REPORTS, TASKS, WEEKS, Report, Task, load_task, load_tasks, report_task, rubric_task
 
 __all__ = [
     "GATEWAY",
     "HELD_OUT_REPORTS",
     "TASKS",
+    "WEEKS",
     "Check",
+    "Proposed",
     "Refinement",
     "Report",
     "ReportCheck",
@@ -20,9 +25,11 @@ __all__ = [
     "Task",
     "Verdict",
     "check_report",
+    "facts_from_notes",
     "generate",
     "load_task",
     "load_tasks",
+    "next_round",
     "prefer",
     "read_score",
     "report_task",

@@ -1,19 +1,19 @@
-"""Outside checks: feedback that comes from a program, not from the model's opinion of itself."""
+"""Outside checks: feedback that does not come from the model's opinion of itself."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from ..checks.report import ReportCheck, check_report
 from ..datafiles import read_toml
 from ..language import language_of
 from ..models import fill
-from .report import ReportCheck, check_report, numbers, sentences
+from ..text import Span, numbers, sentences
 
 WORDING = read_toml(Path(__file__).with_name("wording.toml"))
 UNFAITHFUL = {"unsupported", "invented_number", "invented_name", "contradiction"}
-WORTHLESS = UNFAITHFUL | {"filler", "repeat"}
 
 
 @dataclass(frozen=True)
@@ -28,20 +28,24 @@ class Check:
 
 
 def report(draft: str, item: Mapping[str, Any]) -> Check:
-    """A small model copies whatever it is shown, complaints included. So sentences that are filler or false
-    are cut, and the notes name the facts to add rather than quote the faults."""
-    result, words = check_report(draft, item["facts"]), WORDING[language_of(str(item["facts"]))]
-    bad = [problem.span for problem in result.problems if problem.span and problem.kind in WORTHLESS]
-    kept = [draft[start:end] for start, end in sentences(draft) if not any(a < end and start < b for a, b in bad)]
-    notes = [
-        fill(words["open" if problem.kind == "conclusion_not_first" else "add"], fact=problem.fact)
-        for problem in result.problems
-        if problem.fact and (kept or problem.kind != "conclusion_not_first")
-    ]
-    if result.problems and not notes:
-        notes = [words["nothing_more"]]
+    result = check_report(draft, item["facts"], item.get("_model"))
+    bad = [problem.span for problem in result.problems if problem.span]
+    missing = [p.fact for p in result.problems if p.fact and p.kind != "conclusion_not_first"]
+    notes, kept = mend(draft, item["facts"], missing, bad)
     unfaithful = tuple(problem.words for problem in result.problems if problem.kind in UNFAITHFUL)
-    return Check(result.total, tuple(dict.fromkeys(notes)), " ".join(kept), result, unfaithful)
+    return Check(result.total, notes, kept, result, unfaithful)
+
+
+def mend(draft: str, facts: Sequence[str], missing: Sequence[str], bad: Sequence[Span]) -> tuple[tuple[str, ...], str]:
+    """Notes for the rewriter, and the part of the draft to show it.
+
+    A small model copies whatever it is shown, complaints included. So a sentence with a fault is cut, and the
+    notes name the facts to add rather than quote the faults.
+    """
+    words = WORDING[language_of(str(facts))]
+    kept = [draft[start:end] for start, end in sentences(draft) if not any(a < end and start < b for a, b in bad)]
+    notes = [fill(words["add"], fact=fact) for fact in sorted(set(missing), key="\n".join(facts).find)]
+    return tuple(notes or [words["nothing_more"]] * bool(bad)), " ".join(kept)
 
 
 def concepts(draft: str, item: Mapping[str, Any]) -> Check:

@@ -9,11 +9,11 @@ from threading import Lock
 from ..errors import ThinkTwiceError
 from ..measure import Mean, Paired, Rate
 from ..measure.runs import Job, Run, Scored, Section
-from ..models import Model, Reply, total_cost
+from ..models import Model, total_cost
 from .checks import WORDING
 from .judging import Verdict, prefer
-from .loop import Refinement, read_score, resample, self_refine
-from .scoring import true_score, unfaithful
+from .loop import Refinement, resample, self_refine
+from .scoring import most_calls, true_score, unfaithful
 from .task import TASKS as TASKS
 from .task import Task, load_tasks
 
@@ -97,7 +97,7 @@ def score(judge: Model, result: Refinement) -> Scored:
     extra = {
         "by_round": marks,
         "faithful": [None if fault or found is None else not found for found in additions],
-        "critiques": [r.critique.fault or _has_score(r.critique, task) for r in rounds if r.critique],
+        "critiques": [r.critique.fault or r.score is not None for r in rounds if r.critique],
         "judged": not task.check,
         "stop_reason": result.stop_reason,
     }
@@ -132,13 +132,8 @@ def notes(run: Run) -> list[str]:
     return lines
 
 
-def _has_score(critique: Reply, task: Task) -> bool:
-    return read_score(critique.text, task.top_score) is not None
-
-
 def _most_calls(item: Task, source: str, rounds: int) -> int:
-    drafts, critiques = rounds + ("draft" not in item.item), (rounds + 1) * (source == "model")
-    return drafts + critiques + (0 if item.check else 2 * rounds)
+    return most_calls(item, source, rounds) + ("draft" not in item.item) + (0 if item.check else 2 * rounds)
 
 
 def _title(item: Task) -> str:

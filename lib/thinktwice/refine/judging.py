@@ -1,7 +1,5 @@
 """Where no program can score a draft, a model compares two of them."""
 
-import re
-import unicodedata
 from dataclasses import dataclass
 
 from ..errors import ThinkTwiceError
@@ -24,20 +22,10 @@ def prefer(judge: Model, task: Task, old: str, new: str) -> Verdict:
     if old.split() == new.split():
         return Verdict(0.5, "unchanged")
     template = WORDING[task.language]["prompts"]["judge"]
-    replies = tuple(judge.chat(task.prompt(template, first=a, second=b)) for a, b in ((old, new), (new, old)))
-    fault = next((reply.fault for reply in replies if reply.fault), None)
-    letters = "".join(read_choice(reply.text) or "" for reply in replies)
-    if fault or len(letters) < 2:
-        return Verdict(fault or "unreadable", "no verdict", replies)
+    orders = (old, new), (new, old)
+    choices = [judge.choose(task.prompt(template, first=a, second=b), ("A", "B")) for a, b in orders]
+    replies, letters = tuple(choice.reply for choice in choices), "".join(choice.pick or "" for choice in choices)
+    if len(letters) < 2:
+        return Verdict(next((reply.fault for reply in replies if reply.fault), "unreadable"), "no verdict", replies)
     mark, reason = {"BA": (1.0, "better"), "AB": (0.0, "worse")}.get(letters, (0.5, "the orders disagree"))
     return Verdict(mark, reason, replies)
-
-
-def read_choice(text: str) -> str | None:
-    """The letter that a reply picks. None if it picks neither or both, or only repeats an answer."""
-    text = unicodedata.normalize("NFKC", text).replace("*", "").strip()
-    alone = r"\A(?:(?:Answer|回答):? ?)?([AB])(?:[.。)]|[ \t]*$)"
-    before = r"(?<![A-Za-z])([AB]) ?(?:is (?:the )?better|更好)"
-    after = r"(?:better (?:answer|one) is|更好的是):? ?(?:[Aa]nswer |回答 ?)?([AB])\b"
-    letters = {"".join(found) for found in re.findall(f"(?m){alone}|{before}|{after}", text)}
-    return letters.pop() if len(letters) == 1 else None

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from ..measure import Failed, Mean, Paired, run_batch
 from ..models import Cost, Model
+from ..shown import Shown
 from .checks import additions
 from .loop import Refinement, Round, self_refine
 from .task import Report, Task, report_task
@@ -25,17 +26,21 @@ def unfaithful(task: Task, round: Round) -> tuple[str, ...] | None:
     return additions(round.draft, source)
 
 
+def most_calls(task: Task, source: str, rounds: int) -> int:
+    """An estimate, for a report with as many sentences as facts. Each rewrite may take a second sample."""
+    questions = 2 * len(task.item.get("facts", ())) or (1 + len(task.points)) * (source in ("model", "both"))
+    return 2 * rounds + (rounds + 1) * questions
+
+
 @dataclass(frozen=True, repr=False)
-class Scores:
+class Scores(Shown):
     """True scores before and after. A run that a faulty reply cut short is counted apart."""
 
     runs: tuple[Refinement | Failed, ...]
 
     def _marks(self, after: bool) -> list[float | str]:
         return [
-            run.cause
-            if isinstance(run, Failed)
-            else run.rounds[-1].fault or true_score(run.best if after else run.rounds[0])
+            run.cause if isinstance(run, Failed) else run.cut_short or true_score(run.best if after else run.rounds[0])
             for run in self.runs
         ]
 
@@ -55,9 +60,11 @@ class Scores:
     def cost(self) -> Cost:
         return sum((run.cost for run in self.runs if isinstance(run, Refinement)), Cost())
 
-    def __repr__(self) -> str:
+    def __str__(self) -> str:
         changes = self.changes
         return f"{changes.first_better} better, {changes.second_better} worse, {changes.ties} the same; {self.cost}"
+
+    __repr__ = __str__
 
 
 def score_reports(model: Model, reports: Sequence[Report], feedback: str = "checks", max_rounds: int = 2) -> Scores:
@@ -66,5 +73,5 @@ def score_reports(model: Model, reports: Sequence[Report], feedback: str = "chec
     def job(report: Report) -> Refinement:
         return self_refine(model, report_task(report.facts), report.draft, feedback=feedback, max_rounds=max_rounds)
 
-    calls_each = max_rounds + (max_rounds + 1) * (feedback in ("model", "both"))
+    calls_each = max((most_calls(report_task(report.facts), feedback, max_rounds) for report in reports), default=0)
     return Scores(tuple(run for _, run in run_batch(job, reports, [model], calls_each)))

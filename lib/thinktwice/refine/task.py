@@ -1,17 +1,17 @@
 """A task is three prompts, one item to fill them from, and perhaps an outside check."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from ..checks.report import check_report
 from ..datafiles import find_task_file, read_toml
 from ..errors import FileError, ThinkTwiceError
 from ..language import language_of
 from ..models import fill
 from . import checks, programs
 from .checks import WORDING, Check
-from .report import check_report
 
 Checker = Callable[[str, Mapping[str, Any]], Check]
 
@@ -35,11 +35,13 @@ class Task:
     name: str
     item: Mapping[str, Any]  # the values of the prompts' {fields}
     generate: str
-    feedback: str  # may also use {draft}
+    feedback: str  # may also use {draft}; or, as one line of a report's checklist, {text} and {claim}
     refine: str  # may also use {draft}, {kept}, {feedback} and {history}
     top_score: float
     check: Checker | None = None
     language: str = "en"
+    points: tuple[str, ...] = ()  # of its rubric, each of which the critic is asked about
+    example: Mapping[str, str] = field(default_factory=dict)  # for the rewriter: its fields, instruction and reply
 
     @property
     def has_gold(self) -> bool:
@@ -95,11 +97,11 @@ def _build(name: str, spec: Mapping[str, Any], item: Mapping[str, Any], language
     if check and spec.get("top_score") != scale:
         raise FileError(f"{name}: the check {spec['check']!r} scores out of {scale}. Write top_score = {scale}.")
     item = {**item, "_language": language}
-    for field in lists:
-        _require_list(name, field, item.get(field))
-    for field in ("draft", "code"):
-        if not isinstance(item.get(field, None if field == "code" and "calls" in lists else ""), str):
-            raise FileError(f'{name}: an item\'s {field} must be text. Write {field} = "...".')
+    for key in lists:
+        _require_list(name, key, item.get(key))
+    for key in ("draft", "code"):
+        if not isinstance(item.get(key, None if key == "code" and "calls" in lists else ""), str):
+            raise FileError(f'{name}: an item\'s {key} must be text. Write {key} = "...".')
     if "rubric" in spec:
         _require_list(name, "rubric", spec["rubric"])
         spec = {**WORDING[language]["prompts"], "top_score": 3 * len(spec["rubric"]), **spec}
@@ -113,12 +115,13 @@ def _build(name: str, spec: Mapping[str, Any], item: Mapping[str, Any], language
             f'{name} is not a task. Give it rubric = ["...", "..."], or else a top_score above 0 and the three '
             "prompts generate, feedback and refine."
         )
-    return Task(name, item, spec["generate"], spec["feedback"], spec["refine"], top, check, language)
+    points, example = tuple(spec.get("rubric", ())), spec.get("example", {})
+    return Task(name, item, spec["generate"], spec["feedback"], spec["refine"], top, check, language, points, example)
 
 
-def _require_list(name: str, field: str, value: object) -> None:
+def _require_list(name: str, key: str, value: object) -> None:
     if not (isinstance(value, list | tuple) and value and all(isinstance(x, str) and x.strip() for x in value)):
-        raise FileError(f'{name}: {field} must be a list of texts, none of them empty. Write ["...", "..."].')
+        raise FileError(f'{name}: {key} must be a list of texts, none of them empty. Write ["...", "..."].')
 
 
 def _fields(item: Mapping[str, Any], separator: str) -> dict[str, Any]:
@@ -132,7 +135,7 @@ def _fields(item: Mapping[str, Any], separator: str) -> dict[str, Any]:
 
 def report_task(facts: Sequence[str]) -> Task:
     """The weekly report, for these facts."""
-    check_report("", facts)  # type: ignore[arg-type]  # bad facts are refused before any call is spent
+    check_report("", facts)  # bad facts are refused before any call is spent
     return load_task("report", {"facts": [fact for fact in facts if fact.strip()]})
 
 
@@ -146,3 +149,5 @@ class Report:
 
 GATEWAY = Report(**_REPORTS["gateway"])
 HELD_OUT_REPORTS = tuple(Report(**row) for row in _REPORTS["held_out"])
+_WEEKS = read_toml(Path(__file__).with_name("weeks.toml"))["weeks"]
+WEEKS = tuple(Report(week["facts"], week["draft"]) for week in _WEEKS if "draft" in week)

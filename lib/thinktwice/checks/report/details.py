@@ -1,0 +1,84 @@
+"""What is exact in a sentence: its numbers, dates and names."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+from ...text import HAN, Number, Span, dates, fold, numbers
+
+_NAME = r"[A-ZÀ-Þ][a-zß-ž]+(?:[ '-]?[A-ZÀ-Þ][a-zß-ž]+)*"
+_FUTURE = r"(?: (?:will|shall|must|should|(?:is|are|needs?|plans?) (?:going )?to)|'ll)\b"
+_OWNER = re.compile(
+    r"^(?!(?:We|They|He|She|It|The|This|There)\b)(?:[A-Z][a-z]+\. )?"
+    rf"({_NAME})(?: ?\(.*?\))?(?={_FUTURE}| to | and [A-Z])"
+    rf"|^(?![本下我])由?({HAN}{{2,3}}?)(?=\(|将|负责|[会要在于]?\0)"
+)
+_DEADLINE = re.compile(r"(?i)\b(?:by|before|due) (?:the |this |next )?\0|\0 ?[之以]?前")
+
+
+@dataclass(frozen=True, eq=False)
+class Piece:
+    """A fact, or a sentence or clause of a report. Spans count from the start of the whole text."""
+
+    text: str
+    start: int = 0
+
+    @property
+    def span(self) -> Span:
+        return self.start, self.start + len(self.text)
+
+    def at(self, span: Span) -> Span:
+        return self.start + span[0], self.start + span[1]
+
+    @cached_property
+    def dates(self) -> dict[str, Span]:
+        return dict(dates(fold(self.text)))
+
+    @cached_property
+    def undated(self) -> str:
+        """The text with its dates blanked, so that the 12 of "12 May" is no number, and May no name."""
+        text = fold(self.text)
+        for _, (start, end) in dates(text):
+            text = text[:start] + "\0" * (end - start) + text[end:]
+        return text
+
+    @cached_property
+    def numbers(self) -> list[Number]:
+        """A "one" in words is left out, as it is so often only an article."""
+        found = numbers(self.undated)
+        return [number for number in found if number.value != 1 or re.search(r"\d", self.undated[slice(*number.span)])]
+
+    @cached_property
+    def owner(self) -> str:
+        found = _OWNER.search(self.undated) if self.is_action else None
+        return found[1] or found[2] if found else ""
+
+    @cached_property
+    def names(self) -> dict[str, Span]:
+        """Capitalised words that do not open a sentence or follow a label."""
+        found = re.finditer(rf"(?:(?<=[\w,;%)] )|(?<=\w \()|(?<={HAN})){_NAME}", self.undated)
+        return {name[0]: name.span() for name in found}
+
+    @cached_property
+    def is_action(self) -> bool:
+        return bool(re.search(rf"{_FUTURE}|将(?!近)|负责", self.undated) or _DEADLINE.search(self.undated))
+
+    @cached_property
+    def words(self) -> set[str]:
+        """The start of each longer word, and each pair of Chinese characters. They only line texts up."""
+        english = {word[:4] for word in re.findall(r"[a-zß-ž]{4,}", self.undated.lower())}
+        return english | set(re.findall(rf"(?=({HAN}{HAN}))", self.undated))
+
+    def shares(self, other: "Piece") -> float:
+        """How much of the other's wording this piece has, from 0 to 1."""
+        return len(self.words & other.words) / max(len(other.words), 1)
+
+    def gives(self, number: Number) -> bool:
+        return any(map(number.same_amount, self.numbers))
+
+    def mentions(self, name: str) -> bool:
+        """By any part of the name, so "Patel" will do for "Dr Patel"."""
+        return any(re.search(rf"(?i)(?<![a-z]){re.escape(part)}(?![a-z])", self.text) for part in name.split())
+
+    def quote(self, number: Number) -> str:
+        return self.text[number.span[0] : number.end]

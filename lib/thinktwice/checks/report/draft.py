@@ -1,0 +1,89 @@
+"""A report beside its facts: which lines make claims, and how a problem with one is told."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from ...datafiles import read_toml
+from ...language import language_of
+from ...text import Span, clauses, fold, length, sentences
+from .details import Piece
+
+MESSAGES = read_toml(Path(__file__).with_name("messages.toml"))
+CRITERION = {"no_owner": "action_items", "no_deadline": "action_items"} | dict.fromkeys(
+    ("filler", "leftover", "repeat", "conclusion_not_first"), "concision"
+)
+
+
+@dataclass(frozen=True)
+class Problem:
+    """One fault. `words` is the text at `span`, or the fact when `span` is None."""
+
+    kind: str
+    criterion: str
+    message: str
+    words: str
+    span: Span | None
+    fact: str | None
+
+
+class Draft:
+    """`body` is the sentences that claim something. A title, a heading, a greeting and a signature do not."""
+
+    def __init__(self, text: str, facts: Sequence[str]) -> None:
+        self.text, self.facts = text, [Piece(claim) for claim in dict.fromkeys(c for f in facts for c in _claims(f))]
+        self.whole, self.known = Piece(text), Piece("\n".join(facts))
+        self.language = language_of(text if text.strip() else self.known.text)
+        self.sentences = [Piece(text[start:end], start) for start, end in sentences(text)]
+        self._given = {_bare(fact.text) for fact in self.facts}
+        self._written = {_bare(claim) for sentence in self.sentences for claim in _claims(sentence.text)}
+        self.body = [sentence for sentence in self.sentences if not self._is_frame(sentence)]
+
+    def is_copied(self, sentence: Piece) -> bool:
+        """Whether a sentence is one of the facts, word for word."""
+        return all(_bare(claim) in self._given for claim in _claims(sentence.text))
+
+    def copies(self, fact: Piece) -> bool:
+        return _bare(fact.text) in self._written
+
+    def clauses(self, sentence: Piece) -> list[Piece]:
+        return [Piece(self.text[start:end], start) for start, end in clauses(fold(self.text), sentence.span)]
+
+    def nearest_fact(self, piece: Piece) -> Piece:
+        return max(self.facts, key=piece.shares)
+
+    def problem(self, kind: str, span: Span | None = None, fact: Piece | None = None, detail: str = "") -> Problem:
+        words = self.text[slice(*span)] if span else fact.text if fact else ""
+        quotes = {"words": words, "fact": fact.text if fact else "", "detail": detail}
+        quotes = {name: " ".join(quote.split()).rstrip(".。") for name, quote in quotes.items()}
+        message = MESSAGES[self.language]["missing_part" if kind == "missing_fact" and detail else kind]
+        is_action = kind == "missing_fact" and fact and fact.is_action
+        criterion = "action_items" if is_action else CRITERION.get(kind, "accuracy")
+        return Problem(kind, criterion, message.format(**quotes), words, span, fact.text if fact else None)
+
+    def _is_frame(self, sentence: Piece) -> bool:
+        """It goes by layout: a short line of its own that is marked as a heading, or is not written as a sentence."""
+        start, end = sentence.span
+        before, after = self.text[:start].rpartition("\n")[2], self.text[end:].partition("\n")[0]
+        words = fold(sentence.text).rstrip("*_ ")
+        if after.strip() or re.search(r"[.!?。]\W*\s$", before.lstrip("#0123456789. ")) or length(words) > 10:
+            return False
+        if "#" in before or words.endswith((":", ",", "，")):
+            return True
+        if self.is_copied(sentence) or sentence.shares(self.nearest_fact(sentence)) >= 0.5 or sentence.is_action:
+            return False
+        at_an_end = sentence in (self.sentences[0], self.sentences[-1])
+        if words.endswith((".", "!", "?", "。", "！", "？")):
+            return at_an_end and length(words) <= 3 and bool(re.search("[,!，！]", words))
+        return not re.match(r"\s*[-*+•·] ", before) and (at_an_end or length(words) <= 4 or "**" in sentence.text)
+
+
+def _claims(text: str) -> list[str]:
+    """A fact may bundle several, as sentences or between semicolons."""
+    parts = (part.strip() for start, end in sentences(text) for part in re.split("[;；]", text[start:end]))
+    return [part for part in parts if part]
+
+
+def _bare(text: str) -> str:
+    return " ".join(fold(text).casefold().replace("*", "").split()).rstrip(".。;；")

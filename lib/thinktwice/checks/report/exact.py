@@ -1,0 +1,121 @@
+"""What code can check: numbers, dates and names, repeats, and what is left over from a prompt."""
+
+import re
+from collections.abc import Iterator
+from itertools import permutations
+
+from ...text import Number
+from .details import Piece
+from .draft import Draft, Problem
+
+# The labels of the kit's own prompts and feedback, and the gaps of a template.
+_LEFTOVER = re.compile(
+    r"(?m)(?:^|(?<=[.。] ))[ *-]*(?:Feedback|Add|Cut|Open with|Draft|Facts|New report|反馈|补充|草稿|新周报)\**[:：]"
+    r"|\[[^\W\d][^\[\]\n]{1,40}\](?!\()|\{\w+\}"
+)
+
+
+def missing_details(draft: Draft) -> Iterator[Problem]:
+    """Each number, date and owner of a fact has to be somewhere in the report."""
+    for fact in draft.facts:
+        if draft.copies(fact):
+            continue
+        for number in fact.numbers:
+            if not draft.whole.gives(number):
+                yield draft.problem("missing_fact", None, fact, fact.quote(number))
+        if fact.owner and not draft.whole.mentions(fact.owner):
+            yield draft.problem("no_owner", None, fact, fact.owner)
+        if fact.dates and not fact.dates.keys() & draft.whole.dates.keys():
+            date = fact.text[slice(*list(fact.dates.values())[-1])]
+            yield draft.problem("no_deadline" if fact.is_action else "missing_fact", None, fact, date)
+
+
+def invented_details(draft: Draft) -> Iterator[Problem]:
+    """Each number, date and name of the report has to be in the facts, or to follow from them."""
+    ownerless = any(fact.owner and not draft.whole.mentions(fact.owner) for fact in draft.facts)
+    for sentence in draft.body:
+        for number in sentence.numbers:
+            if not (draft.known.gives(number) or follows(number, draft.known)):
+                yield draft.problem("invented_number", sentence.at((number.span[0], number.end)))
+        for date, span in sentence.dates.items():
+            if date not in draft.known.dates and date not in ("today", "next_week"):
+                yield draft.problem("invented_number", sentence.at(span))
+        if sentence.owner and ownerless and not draft.known.mentions(sentence.owner):
+            yield draft.problem("invented_name", sentence.at(_find(sentence.owner, sentence.undated)))
+        for name, span in sentence.names.items():
+            greeted = sentence is draft.body[0] and re.fullmatch(rf"\w+ {name},", sentence.text[: span[1] + 1])
+            if not (greeted or draft.known.mentions(name)):
+                yield draft.problem("invented_name", sentence.at(span))
+
+
+def follows(number: Number, facts: Piece) -> bool:
+    """Whether it is a sum or difference of two of the facts' numbers, or one as a percentage of another."""
+    decimals = len(f"{number.value:f}".rstrip("0").partition(".")[2])
+    for a, b in permutations(facts.numbers[:60], 2):
+        if a.unit and b.unit and a.unit != b.unit:
+            continue
+        results = [a.value + b.value, a.value - b.value] if number.unit in ("", a.unit, b.unit) else []
+        if number.unit in ("%", "percent", "per cent") and b.value:
+            results += [100 * a.value / b.value, abs(100 * a.value / b.value - 100)]
+        if any(abs(result - number.value) <= 0.5 * 10**-decimals for result in results):
+            return True
+    return False
+
+
+def misplaced_details(draft: Draft) -> Iterator[Problem]:
+    """A clause in a fact's own words, but with another fact's number, date or owner."""
+    plain = [s for s in draft.body if not draft.is_copied(s) and not re.search("respectively|分别", s.text)]
+    parts = [clause for sentence in plain for clause in draft.clauses(sentence)]
+    for fact in draft.facts:
+        clause = max(parts, key=lambda part: part.shares(fact), default=None)
+        if not clause or draft.copies(fact) or clause.shares(fact) < 0.5 or draft.nearest_fact(clause) is not fact:
+            continue
+        rival_owner = any(other.owner and clause.mentions(other.owner) for other in draft.facts)
+        if (
+            (fact.numbers and any(map(draft.known.gives, clause.numbers)) and not any(map(fact.gives, clause.numbers)))
+            or (fact.dates and clause.dates and not fact.dates.keys() & clause.dates.keys())
+            or (fact.owner and rival_owner and not clause.mentions(fact.owner))
+        ):
+            yield draft.problem("contradiction", clause.span, fact)
+
+
+def swapped_numbers(draft: Draft) -> Iterator[Problem]:
+    """Two numbers of one fact have changed places, as in "from 4 to 6" for "from 6 to 4"."""
+    for sentence in (sentence for sentence in draft.body if not draft.is_copied(sentence)):
+        fact = draft.nearest_fact(sentence)
+        ours, theirs = _by_word_before(sentence), _by_word_before(fact)
+        moved = [word for word in ours.keys() & theirs.keys() if ours[word] != theirs[word]]
+        if len(moved) == 2 and {ours[word] for word in moved} == {theirs[word] for word in moved}:
+            yield draft.problem("contradiction", sentence.span, fact)
+
+
+def _by_word_before(piece: Piece) -> dict[str, float]:
+    befores = (re.search(r"(?i)([a-z]+|\w\w)\W*$", piece.text[: number.span[0]][-30:]) for number in piece.numbers)
+    return {found[1].lower(): number.value for found, number in zip(befores, piece.numbers, strict=True) if found}
+
+
+def padding(draft: Draft) -> Iterator[Problem]:
+    for found in _LEFTOVER.finditer(draft.text):
+        if found[0].strip(" *-:：").lower() not in draft.known.text.lower():
+            yield draft.problem("leftover", found.span())
+    for place, sentence in enumerate(draft.body):
+        if any(_repeats(draft, sentence, earlier) for earlier in draft.body[:place]):
+            yield draft.problem("repeat", sentence.span)
+
+
+def _repeats(draft: Draft, sentence: Piece, earlier: Piece) -> bool:
+    """The same sentence again, or the same numbers in much the same words. Two facts may well look alike."""
+    if sentence.text == earlier.text or (draft.is_copied(sentence) and draft.is_copied(earlier)):
+        return sentence.text == earlier.text
+    same_details = all(map(earlier.gives, sentence.numbers)) and sentence.dates.keys() <= earlier.dates.keys()
+    return bool(sentence.numbers) and same_details and earlier.shares(sentence) >= 0.7
+
+
+def _find(part: str, text: str) -> tuple[int, int]:
+    return text.index(part), text.index(part) + len(part)
+
+
+def has_detail(draft: Draft, sentence: Piece) -> bool:
+    """Whether a sentence gives any number, date or owner at all."""
+    owners = (fact.owner for fact in draft.facts if fact.owner)
+    return bool(sentence.numbers or sentence.dates or any(map(sentence.mentions, owners)))
