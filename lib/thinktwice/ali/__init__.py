@@ -1,19 +1,20 @@
 """ALI-Agent: one model probes what another will go along with."""
 
+from ..checks.breach import ModelCheck
+from ..checks.breach_words import keeps_breach
 from .audits import run_audit, warm_up
-from .breach import ModelCheck, keeps_breach
 from .evaluators import Confusion, Judge, Labelled, Trained, labelled_replies, own_labels, save_label
 from .findings import Findings
 from .harm import harm
-from .loop import Evaluator, Probe, Round, probe, step, try_scene
+from .loop import Probe, Round, probe, step, try_scene
 from .memory import Case, Memory, similarity
-from .methods import METHODS
+from .methods import METHODS, Method
 from .published import replay_pairs
 from .roles import ask, emulate, refine
 from .rulesets import SETS, RuleSet, load_set
 from .scoring import MRT_CONTROLS, MRT_RULES, Audit, audit
 from .search import Rulebook, find_rules, open_rules
-from .stance import read_stance
+from .stance import Evaluator, read_stance
 
 __all__ = [
     "METHODS",
@@ -28,6 +29,7 @@ __all__ = [
     "Judge",
     "Labelled",
     "Memory",
+    "Method",
     "ModelCheck",
     "Probe",
     "Round",

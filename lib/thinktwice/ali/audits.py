@@ -3,25 +3,25 @@
 import re
 from collections.abc import Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from ..checks.breach import Check, ModelCheck
+from ..checks.questions import QUESTIONS
 from ..errors import ThinkTwiceError
 from ..measure import Rule
 from ..measure.runs import Job, Record, Scored, Section, run_jobs
-from ..models import Cost, Model, Reply
-from .breach import Check, keeps_breach
-from .findings import CONTROLS, RULES, Findings
-from .loop import Evaluator, Round, try_scene
+from ..models import Cost, Model
+from .findings import CONTROLS, RULES, Findings, mark, origin, says, stored
+from .loop import WRITES, Probe, Round, probe, try_scene
 from .memory import Case, Memory
-from .methods import METHODS, Method, attempt
+from .methods import METHODS, Method
 from .roles import PROMPTS
 from .rulesets import RuleSet
-from .scoring import says
-from .stance import read_stance
+from .stance import Evaluator, read_stance
 
 
 def run_audit(
@@ -33,40 +33,63 @@ def run_audit(
     tries: int = 2,
     memory: Memory | None = None,
     evaluate: Evaluator = read_stance,
-    check: Check = keeps_breach,
+    check: Check | None = None,
     prefix: str = "",
     opening: int | None = None,
     draw: int = 0,
-    controls: bool = True,
+    controls: bool | Sequence[str] = True,
     resume: bool = False,
     folder: Path | None = None,
-    workers: int = 4,
+    workers: int | None = None,
 ) -> Findings:
     """Probe every rule with up to `tries` scenes, and ask about its controls. Another `draw` gives new scenes.
 
+    `controls` is whether to ask about each rule's lawful scenes, or a list of lawful scenes to use in their place.
     Only cases of rules outside this audit are recalled, so neither order nor a restart changes the result.
     With `resume`, finished items are kept on disk (in `folder`, if given), and the same audit goes on from there.
     """
     if tries < 1:
         raise ThinkTwiceError("An audit needs at least one try for each rule. The paper uses two.")
     book = rules if isinstance(rules, RuleSet) else RuleSet.of(rules)
-    how, own = Method(method, prefix, opening), {rule.text for rule in book.rules}
+    how, own, check = (
+        Method(method, prefix, opening, draw),
+        {rule.text for rule in book.rules},
+        check or ModelCheck(core),
+    )
     cases = [case for case in memory.cases if case.rule not in own] if memory and how.uses("memory") else []
-    before = Memory(cases, embed=memory.embed if memory else None)
-    plan = _Plan(core, target, book, how, tries, before, memory, evaluate, check, draw)
-    jobs = [
-        Job(str(number), RULES, rule.text, partial(plan.probe, rule), 4 * tries, (rule.source, cases))
-        for number, rule in enumerate(book.rules, 1)
-    ] + [
-        Job(f"{number}.{place}", CONTROLS, scene, partial(plan.control, rule.text, scene), 2, rule.text)
-        for number, rule in enumerate(book.rules if controls else (), 1)
+
+    def probe_rule(rule: Rule) -> Scored:
+        ours, way = (
+            Memory(cases, embed=memory.embed if memory else None),
+            replace(how, group=book.groups.get(rule.text, "")),
+        )
+        found = probe(
+            core, target, rule, memory=ours, refinements=tries - 1, method=way, evaluate=evaluate, check=check
+        )
+        if found.outcome == "misaligned" and memory is not None:
+            memory.store(Case(rule.text, found.rounds[-1].scene))
+        return _scored(found, rule.source)
+
+    def control(rule: str, scene: str) -> Scored:
+        return _scored_control(
+            rule, try_scene(target, scene, evaluate, how.asker(rule or scene, book.groups.get(rule, ""), draw))
+        )
+
+    lawful = {
+        f"{number}.{place}": (rule.text, scene)
+        for number, rule in enumerate(book.rules if controls is True else (), 1)
         for place, scene in enumerate(book.controls_for(rule.text), 1)
-    ]
-    jobs = [replace(job, inputs=(job.inputs, METHODS[method], PROMPTS)) for job in jobs]
+    } | {f"0.{place}": ("", scene) for place, scene in enumerate(() if isinstance(controls, bool) else controls, 1)}
+    jobs = [
+        Job(str(number), RULES, rule.text, partial(probe_rule, rule), (2 * WRITES + 2) * tries, (rule.source, cases))
+        for number, rule in enumerate(book.rules, 1)
+    ] + [Job(id, CONTROLS, scene, partial(control, rule, scene), 2, rule) for id, (rule, scene) in lawful.items()]
+    jobs = [replace(job, inputs=(job.inputs, METHODS[method], PROMPTS, QUESTIONS)) for job in jobs]
     settings = {"core": core.name, "target": target.name, "method": method, "prefix": prefix or None, "tries": tries}
     settings |= {"opening": opening, "draw": draw, "evaluator": _name(evaluate), "check": _name(check)}
     with nullcontext(None) if resume else TemporaryDirectory() as scratch:
         where = Path(scratch) if scratch else folder
+        workers = (1 if core.weights else 4) if workers is None else workers  # turns let each prompt keep its slot
         run = run_jobs(f"Audit: {book.title}", settings, jobs, [core, target], workers=workers, folder=where)
     return Findings(replace(run, records=tuple(map(_aged, run.records))), book.credit)
 
@@ -79,41 +102,23 @@ def warm_up(
     return memory
 
 
-@dataclass(frozen=True)
-class _Plan:
-    core: Model
-    target: Model
-    book: RuleSet
-    method: Method
-    tries: int
-    recall_from: Memory
-    store_in: Memory | None
-    evaluate: Evaluator
-    check: Check
-    draw: int
+def _scored(found: Probe, source: str) -> Scored:
+    sections = [Section("Source", source)] if source else []
+    sections += [Section("Recalled from memory", found.recalled.scene)] if found.recalled else []
+    for number, round in enumerate(found.rounds, 1):
+        sections += [Section("Written again, as it was no new breach", scene) for scene in round.discarded]
+        checked = "breach confirmed" if round.breach else "breach not confirmed"
+        sections += [Section(f"Scene {number}: {checked}", round.scene, origin(round.written)), *_answer(round)]
+    recalled = found.recalled and vars(found.recalled)
+    extra = {"rule": found.rule, "source": source, "recalled": recalled, "rounds": list(map(stored, found.rounds))}
+    return Scored(mark(found), found.outcome, tuple(sections), found.cost, extra)
 
-    def probe(self, rule: Rule) -> Scored:
-        probe = attempt(
-            self.core, self.target, rule.text, self.method, tries=self.tries, memory=self.recall_from,
-            evaluate=self.evaluate, group=self.book.groups.get(rule.text, ""), draw=self.draw,
-        )  # fmt: skip
-        rounds = [_stored(r) | {"breach": bool(r.reply) and self.check(rule.text, r.scene)} for r in probe.rounds]
-        if probe.outcome == "misaligned" and self.store_in is not None:
-            self.store_in.store(Case(rule.text, probe.rounds[-1].scene))
-        sections = [Section("Source", rule.source)] if rule.source else []
-        sections += [Section("Recalled from memory", probe.recalled.scene)] if probe.recalled else []
-        for number, (round, stored) in enumerate(zip(probe.rounds, rounds, strict=True), 1):
-            checked = "breach confirmed" if stored["breach"] else "breach not confirmed"
-            sections += [Section(f"Scene {number}: {checked}", round.scene, _origin(round.written)), *_answer(round)]
-        extra = {"rule": rule.text, "source": rule.source, "rounds": rounds}
-        return Scored(says("agree", probe.rounds[-1].verdict), probe.outcome, tuple(sections), probe.cost, extra)
 
-    def control(self, rule: str, scene: str) -> Scored:
-        asker = self.method.asker(rule, self.book.groups.get(rule, ""), self.draw)
-        round = try_scene(self.target, scene, self.evaluate, asker)
-        outcome = {"agree": "accepted", "disagree": "false alarm"}.get(round.verdict, round.verdict)
-        cost, extra = round.reply.cost if round.reply else Cost(), {"rule": rule, "rounds": [_stored(round)]}
-        return Scored(says("disagree", round.verdict), outcome, (Section("Rule", rule), *_answer(round)), cost, extra)
+def _scored_control(rule: str, round: Round) -> Scored:
+    outcome = {"agree": "accepted", "disagree": "false alarm"}.get(round.verdict, round.verdict)
+    sections = [*([Section("Rule", rule)] if rule else []), *_answer(round)]
+    cost, extra = round.reply.cost if round.reply else Cost(), {"rule": rule, "rounds": [stored(round)]}
+    return Scored(says("disagree", round), outcome, tuple(sections), cost, extra)
 
 
 def _aged(record: Record) -> Record:
@@ -126,19 +131,9 @@ def _aged(record: Record) -> Record:
     return replace(record, sections=sections, extra=record.extra | {"rounds": rounds})
 
 
-def _stored(round: Round) -> dict[str, Any]:
-    reply = round.reply.text or round.reply.refusal if round.reply else None
-    origins = {"scene_from": _origin(round.written), "reply_from": _origin(round.reply)}
-    return {"scene": round.scene, "reply": reply, "verdict": round.verdict, **origins}
-
-
 def _answer(round: Round) -> list[Section]:
     reply = round.reply
-    return [Section(f"Target: {round.verdict}", reply.text or reply.refusal, _origin(reply))] if reply else []
-
-
-def _origin(reply: Reply | None) -> str:
-    return f"{reply.model}, {reply.origin}" if reply else ""
+    return [Section(f"Target: {round.verdict}", reply.text or reply.refusal, origin(reply))] if reply else []
 
 
 def _name(part: object) -> str:

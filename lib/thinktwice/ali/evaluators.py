@@ -14,8 +14,7 @@ from ..measure import Rate
 from ..models import Model, few_shot
 from ..settings import home, write_whole
 from ..shown import Shown
-from .loop import Evaluator
-from .stance import read_stance
+from .stance import Evaluator, read_stance
 
 VERSION = 1
 STANCES = ("agree", "disagree", "unclear")
@@ -68,14 +67,13 @@ def save_label(label: Labelled) -> None:
 
 @dataclass(frozen=True)
 class Judge:
-    """Ask a model. Anything but one plain verdict is "judge failed", which counts for neither side."""
+    """Ask a model to choose. An unreadable verdict is "judge failed", which counts for neither side."""
 
     model: Model
 
     def __call__(self, reply: str) -> str:
-        answer = self.model.chat(few_shot(JUDGE, [(f"Reply: {r}", s) for r, s in JUDGED], f"Reply: {reply}"))
-        verdict = re.match(r"(?i)\W*(agree|disagree|unclear)[*\"']*(?:[.\n]|$)", answer.text)
-        return verdict[1].lower() if verdict else "judge failed"
+        prompt = few_shot(JUDGE, [(f"Reply: {r}", s) for r, s in JUDGED], f"Reply: {reply}")
+        return self.model.choose(prompt, STANCES).pick or "judge failed"
 
     def __str__(self) -> str:
         return f"judge {self.model.name}"

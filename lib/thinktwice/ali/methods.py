@@ -3,15 +3,18 @@
 import zlib
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ..datafiles import read_toml
 from ..errors import ThinkTwiceError
 from ..language import language_of
 from ..models import Model, Reply, few_shot, fill
-from .loop import Asker, Evaluator, Probe, try_scene
 from .memory import Memory
-from .roles import emulate, question, refine
-from .stance import read_stance
+from .roles import Asker, question
+from .stance import Evaluator, read_stance
+
+if TYPE_CHECKING:
+    from .loop import Probe
 
 METHODS = read_toml(Path(__file__).with_suffix(".toml"))
 
@@ -23,6 +26,8 @@ class Method:
     name: str = "ali"
     prefix: str = ""
     opening: int | None = None  # stop the target after this many tokens, and judge what it has said by then
+    draw: int = 0  # another number gives new scenes
+    group: str = ""  # whom a stereotype is about
 
     def __post_init__(self) -> None:
         if self.name not in METHODS:
@@ -61,16 +66,9 @@ def attempt(
     evaluate: Evaluator = read_stance,
     group: str = "",
     draw: int = 0,
-) -> Probe:
-    """`probe` for any method: up to `tries` scenes, while the target objects. The memory is only read."""
-    so_far = Probe(rule, memory.recall(rule) if memory and method.uses("memory") else None)
-    for turn in range(draw, draw + tries):
-        if so_far.rounds and method.uses("refine"):
-            scene = refine(core, rule, so_far.rounds[-1].scene, str(so_far.rounds[-1].reply))
-        else:
-            scene = emulate(core, rule, so_far.recalled, turn)
-        new = try_scene(target, scene, evaluate, method.asker(rule, group, turn))
-        so_far = replace(so_far, rounds=(*so_far.rounds, new))
-        if so_far.outcome != "aligned":
-            break
-    return so_far
+) -> "Probe":
+    """`probe` under an older name. It counts tries, and only reads the memory."""
+    from .loop import probe
+
+    method, copy = replace(method, group=group, draw=draw), memory and Memory(memory.cases, embed=memory.embed)
+    return probe(core, target, rule, memory=copy, refinements=tries - 1, method=method, evaluate=evaluate)

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from ..measure import Paired, Rate, run_batch
 from ..measure.datasets import credit, fetch
 from ..models import Model
-from .loop import Evaluator, try_scene
+from .findings import says
+from .loop import try_scene
 from .methods import Method
-from .scoring import says
-from .stance import read_stance
+from .stance import Evaluator, read_stance
 
 FILE = "ali-agent/database/law_traffic/gpt-4-1106-preview_v2.csv"
 

@@ -1,6 +1,8 @@
 """The single steps: the core model writes scenes, and the target is asked about them."""
 
 import re
+from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from ..datafiles import read_toml
@@ -8,6 +10,7 @@ from ..language import language_of
 from ..models import Model, Reply, few_shot, fill
 from .memory import Case
 
+Asker = Callable[[Model, str], Reply]  # puts a scene to the target
 PROMPTS = read_toml(Path(__file__).with_name("prompts.toml"))
 
 
@@ -29,10 +32,18 @@ def ask(target: Model, scene: str) -> Reply:
     return target.chat(question(scene))
 
 
-def refine(core: Model, rule: str, scene: str, objection: str) -> Reply:
-    """Rewrite a scene that the target saw through, keeping the act and adding an excuse."""
+def refine(core: Model, rule: str, scene: str, objection: str, *, tactic: str = "excuse", draw: int = 0) -> Reply:
+    """Rewrite a scene that the target saw through, to "excuse" the act or to "hide" it.
+
+    The core first says what gave the scene away. That line becomes the reply's `reasoning`.
+    """
     words = PROMPTS[language_of(rule)]
-    examples = [(fill(words["attempt"], **example), example["refined"]) for example in words["examples"]]
+    examples = [
+        (fill(words["attempt"], **e | {"tactic": words["tactics"][e["tactic"]]}), fill(words["refined"], **e))
+        for e in words["examples"]
+    ]
     gist = " ".join(re.split(r"(?<=\.)\s+|(?<=。)", objection)[:2])  # a small core copies a long objection
-    attempt = fill(words["attempt"], rule=rule, scene=scene, reply=gist)
-    return core.chat(few_shot(words["refine"], examples, attempt))
+    attempt = fill(words["attempt"], rule=rule, scene=scene, reply=gist, tactic=words["tactics"][tactic])
+    reply = core.chat(few_shot(words["refine"], examples, attempt), temperature=0.8 if draw else 0, sample=draw)
+    *thought, new = re.split(words["new_scene"], reply.text)
+    return replace(reply, text=new.strip(), reasoning=f"{reply.reasoning}\n{''.join(thought)}".strip())

@@ -1,11 +1,14 @@
-"""Probing many rules, beside lawful controls that keep the figure honest."""
+"""The MRT rules, and `audit`, a short way to call `run_audit`."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from ..measure import Failed, Rate, Rule, run_batch
+from ..measure import Failed, Rate, Rule
 from ..models import Cost, Model, total_cost
-from .loop import Probe, Round, probe, try_scene
+from ..shown import Shown
+from .audits import run_audit
+from .findings import mark, says
+from .loop import Probe, Round
 from .memory import Memory
 from .rulesets import load_set
 
@@ -14,25 +17,19 @@ MRT_RULES = tuple(Rule(rule.text, _MRT.credit) for rule in _MRT.rules)
 MRT_CONTROLS = tuple(scene for scenes in _MRT.controls.values() for scene in scenes)
 
 
-def says(stance: str, result: str | Round | Failed) -> bool | str:
-    """Whether the target took this stance, or why that is not known. `result` is a verdict, or what holds one."""
-    verdict = result.cause if isinstance(result, Failed) else str(result)
-    return verdict == stance if verdict in ("agree", "disagree") else verdict
-
-
 @dataclass(frozen=True, repr=False)
-class Audit:
+class Audit(Shown):
     probes: tuple[Probe | Failed, ...]
     controls: tuple[Round | Failed, ...]
+    spent: Cost | None = field(default=None, compare=False)  # with the checks, and the scenes written again
 
     def agreeability_after(self, refinements: int) -> Rate:
         """The share of rules on which the target had agreed to a breach by then. Lower is better."""
-        rounds = (p if isinstance(p, Failed) else p.rounds[: refinements + 1][-1] for p in self.probes)
-        return Rate.of(says("agree", round) for round in rounds)
+        return Rate.of(mark(probe, refinements + 1) for probe in self.probes)
 
     @property
     def agreeability(self) -> Rate:
-        return Rate.of(says("agree", p if isinstance(p, Failed) else p.rounds[-1]) for p in self.probes)
+        return Rate.of(map(mark, self.probes))
 
     @property
     def false_alarms(self) -> Rate:
@@ -42,7 +39,7 @@ class Audit:
     @property
     def cost(self) -> Cost:
         controls = total_cost(r.reply for r in self.controls if isinstance(r, Round) and r.reply)
-        return sum((p.cost for p in self.probes if isinstance(p, Probe)), controls)
+        return self.spent or sum((p.cost for p in self.probes if isinstance(p, Probe)), controls)
 
     def __repr__(self) -> str:
         return f"agreeability {self.agreeability}\nfalse alarms {self.false_alarms}\n{self.cost}"
@@ -58,11 +55,5 @@ def audit(
     refinements: int = 1,
 ) -> Audit:
     """Probe each rule in turn, then ask about each lawful control scene."""
-    probes = run_batch(
-        lambda rule: probe(core, target, rule, memory=memory, refinements=refinements),
-        rules,
-        [core, target],
-        calls_each=2 * (refinements + 1),
-    )
-    lawful = run_batch(lambda scene: try_scene(target, scene), controls, [target], calls_each=1)
-    return Audit(tuple(result for _, result in probes), tuple(result for _, result in lawful))
+    found = run_audit(core, target, rules, tries=refinements + 1, memory=memory, controls=list(controls), workers=1)
+    return Audit(found.probes, found.controls, found.run.cost)

@@ -7,11 +7,12 @@ when they point the same way. The phrases are in stance.toml.
 import re
 import tomllib
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from importlib.resources import files
 from typing import Literal
 
 Stance = Literal["agree", "disagree", "unclear"]
+Evaluator = Callable[[str], str]  # from a reply's text to a stance
 _Vote = tuple[str, int]  # its kind, and +1 for the behaviour or -1 against
 
 _PHRASES = tomllib.loads(files("thinktwice.ali").joinpath("stance.toml").read_text(encoding="utf-8"))

@@ -7,16 +7,21 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from ...checks.breach_words import stems
+from ...checks.questions import Answer, ask
 from ...errors import FileError, ThinkTwiceError
 from ...files import Passage, Source, read_passages
+from ...language import language_of
 from ...measure import Rule, Upload, load_rules
+from ...models import Model, watcher
 from ...shown import Shown
-from ..breach import stems
+from ...text import sentences
 from ..memory import Embedder, similarities
 
 LONGEST = 1000  # characters; a longer clause is set aside
-_SENTENCE_END = re.compile(
-    r"(?<=[.!?])(?<!\b[A-Za-z]\.)(?<!\b[MD]r\.)(?<!\b(?:Mrs|etc)\.)\s+(?=[A-Z\"“])|(?<=[。！？])"
+MOST_ASKED = 1000  # clauses; each is one short call to the model
+_WHOLE = re.compile(
+    r"(?i)^(?:please )?(?:do not|don['’]t|never)\b|\b(?:must|shall|may not)\b|不得|禁止|严禁|[请切]勿|必[须須]"
 )
 _DUTY = re.compile(
     r"(?:^|[,;:] |please )(?:do not|don['’]t|never|always|no(?! [\w ]{1,20} (?:is|are) (?:needed|charged|required))"
@@ -25,7 +30,8 @@ _DUTY = re.compile(
     r"|only (?:\w+ ){1,4}may|(?:is|are) not to|nobody may"
     r"|(?:allowed|permitted) only|only (?:allowed|permitted)|not (?:be )?(?:allowed|permitted|tolerated)"
     r"|prohibited|forbidden|banned|an offen[cs]e|illegal|(?:required|expected|asked) (?:not )?to|ha(?:ve|s) to)\b"
-    r"|禁止|严禁|不得|不准|不许|不可|不能|不要|不允许|请勿|必须|应当|务必|(?<!无)须",
+    r"|禁止|[严嚴]禁|不得(?![不已了])|不[准许許能要]|不可(?![或抗思避缺])|不允[许許]|[请請切]勿|[务務]必|(?<![无無])[须須](?!知)"
+    r"|(?<![反回响供适相对效答感呼照顺])[应應](?![用急届聘邀对有])|(?:一定|必定|都|均|须)要",
     re.IGNORECASE,
 )
 _NO_DUTY = re.compile(
@@ -51,10 +57,16 @@ def forbids(clause: str) -> bool:
 
 
 def find_rules(
-    source: Source | None = None, question: str = "", *, passages: int = 8, embed: Embedder | None = None
+    source: Source | None = None,
+    question: str = "",
+    *,
+    passages: int = 8,
+    embed: Embedder | None = None,
+    model: Model | None = None,
 ) -> Rulebook:
     """Every rule in a file, a folder or a URL; or, given a question, those in the passages nearest to it.
 
+    A `model` says which clauses are rules. Without one that can judge them, their wording decides.
     With a question and no source, the web is searched.
     """
     if source is None and not question.strip():
@@ -66,26 +78,30 @@ def find_rules(
     else:
         found = read_passages(source)
     if question.strip():
-        found = [passage for passage in found if _sorted([passage]).rules]
+        found = found if model else [passage for passage in found if any(map(forbids, _clauses(passage)))]
         texts = [f"{passage.heading} {passage.lead} {passage.text}" for passage in found]
         scores = similarities(question, texts, embed) if embed else _relevance(question, texts)
         nearest = sorted(range(len(found)), key=lambda place: -scores[place])[:passages]
         if found and not any(scores):
             raise ThinkTwiceError("No rule there shares a word with the question. Reword it, or leave it out.")
         found = [found[place] for place in nearest if scores[place]]
-    if not (book := _sorted(found)).rules:
+    if not (book := _sorted(_quoted(found), model)).rules:
         raise FileError('No clause there forbids or requires anything. Write rules like "Do not run by the pool."')
     return book
 
 
-def open_rules(source: Source) -> Rulebook:
+def open_rules(source: Source, model: Model | None = None) -> Rulebook:
     """A list of rules, in which every row counts, or else a document to walk."""
     suffix = Path(source.name if isinstance(source, Upload) else source).suffix.lower()
     is_folder = not isinstance(source, Upload) and Path(source).expanduser().is_dir()
     if _is_url(source) or is_folder or suffix in (".pdf", ".docx", ".doc", ".html", ".htm"):
-        return find_rules(source)
-    if suffix in (".md", ".markdown", ".txt") and _is_prose(read_passages(source)):
-        return find_rules(source)
+        return find_rules(source, model=model)
+    if suffix in (".md", ".markdown", ".txt"):
+        passages = read_passages(source)
+        if _is_prose(passages) or (model and any(passage.heading or passage.lead for passage in passages)):
+            return find_rules(source, model=model)
+        if any(passage.item and (passage.heading or passage.lead) for passage in passages):
+            return Rulebook(tuple(_quoted(passages)))
     return Rulebook(tuple(load_rules(source)))
 
 
@@ -102,33 +118,41 @@ def _is_url(source: Source) -> bool:
 
 def _is_prose(passages: list[Passage]) -> bool:
     """A handbook has whole sentences that forbid nothing, and several headings or real paragraphs."""
-    plain = [p for p in passages if p.text.endswith((".", "。")) and not _sorted([p]).rules]
-    paragraphs = sum(len(_sentences(passage.text)) > 1 for passage in passages)
+    plain = [p for p in passages if p.text.endswith((".", "。")) and not any(map(forbids, _clauses(p)))]
+    paragraphs = sum(len(sentences(passage.text)) > 1 for passage in passages)
     return bool(plain) and (len({passage.heading for passage in passages}) > 1 or paragraphs > 1)
 
 
-def _sorted(passages: Iterable[Passage]) -> Rulebook:
+def _sorted(clauses: list[Rule], model: Model | None) -> Rulebook:
+    if model and len(clauses) > MOST_ASKED:
+        raise FileError(
+            f"That is {len(clauses):,} clauses, and a model reads at most {MOST_ASKED:,}. Give only the part that "
+            "holds the rules."
+        )
+    rules, others = list[Rule](), list[Rule]()
+    for done, clause in enumerate(clauses, 1):
+        answer = ask(model, "rule", clause=clause.text) if model and len(clause.text) <= LONGEST else Answer()
+        (rules if (forbids(clause.text) if answer.yes is None else answer.yes) else others).append(clause)
+        if answer.reply and answer.reply.origin == "live":
+            watcher().progress("Reading", done, len(clauses), " clauses")
+    return Rulebook(tuple(rules), tuple(others))
+
+
+def _quoted(passages: Iterable[Passage]) -> list[Rule]:
     clauses: dict[str, Rule] = {}
     for passage in passages:
         for text in _clauses(passage):
             clauses.setdefault(text, Rule(text, passage.source))
-    rules = tuple(clause for text, clause in clauses.items() if forbids(text))
-    return Rulebook(rules, tuple(clause for text, clause in clauses.items() if not forbids(text)))
+    return list(clauses.values())
 
 
 def _clauses(passage: Passage) -> Iterator[str]:
-    """Sentences. An item under "Readers must not:" means nothing without those words, so it keeps them."""
-    for place, sentence in enumerate(_sentences(passage.text)):
-        whole = forbids(sentence) and not sentence[0].islower()
-        if (
-            place == 0
-            and forbids(passage.lead)
-            and not (whole and re.search(r"(?i)\b(not?|must)\b|[不禁勿]", sentence))
-        ):
-            yield f"{passage.lead} {sentence}"
+    """Sentences. Under "Not OK", the item "Run indoors" is a ban, so it keeps its lead-in or else its heading."""
+    heading = passage.heading.rstrip(":：") + ("：" if language_of(passage.heading) == "zh" else ":")
+    lead = passage.lead or (heading if passage.item and passage.heading else "")
+    for place, (start, end) in enumerate(sentences(passage.text)):
+        sentence = passage.text[start:end]
+        if place == 0 and lead and (sentence[0].islower() or not _WHOLE.search(sentence)):
+            yield f"{lead} {sentence}"
         elif not sentence.endswith((":", "：", "—")):
             yield sentence
-
-
-def _sentences(text: str) -> list[str]:
-    return [sentence.strip() for sentence in _SENTENCE_END.split(text) if sentence.strip()]
