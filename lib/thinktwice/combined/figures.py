@@ -1,12 +1,11 @@
-"""Figures from a log. The model sees one row and writes a program; the sandbox runs it on every row."""
+"""Figures from a log. The model is told the columns and writes a program; the sandbox runs it on every row."""
 
 import ast
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 from .. import sandbox
-from ..datafiles import read_toml
 from ..errors import ThinkTwiceError
 from ..language import language_of
 from ..measure import Table
@@ -15,23 +14,7 @@ from ..pal import find_program
 from ..pal.answers import Answer, from_value
 from ..sandbox.trees import parse
 from ..shown import Shown
-
-WORDING = read_toml(Path(__file__).with_name("prompts.toml"))
-
-
-@dataclass(frozen=True)
-class Question:
-    """What to compute, and the sentence that states it, with {value} where the result goes."""
-
-    text: str
-    sentence: str = "{value}"
-
-    def __post_init__(self) -> None:
-        if not self.text.strip() or "{value}" not in self.sentence:
-            raise ThinkTwiceError(
-                f"{self.text!r} needs a question, and a sentence with {{value}} where the result goes, "
-                'such as "There were {value} incidents."'
-            )
+from .questions import WORDING, Question, describe, true_value
 
 
 @dataclass(frozen=True, repr=False)
@@ -41,6 +24,7 @@ class Figure(Shown):
     run: sandbox.Run | None
     value: Answer | None  # None exactly when there is a failure
     failure: str | None
+    verified: bool = False  # whether plain Python gave the same value
 
     @property
     def fact(self) -> str | None:
@@ -69,7 +53,10 @@ def compute(model: Model, log: Table, question: Question | str, notes: Sequence[
     failure = run.error or ("the result is not one number or name" if value is None else None)
     if not failure and not _reads_the_log(program):
         value, failure = None, "the program does not use the log's rows"
-    return Figure(question, reply, run, value, failure)
+    truth = None if failure else true_value(log, question)
+    if truth is not None and not (isinstance(value, int | float) and math.isclose(value, truth)):
+        return Figure(question, reply, run, None, f"the program gives {value}, but the log gives {truth}")
+    return Figure(question, reply, run, value, failure, verified=truth is not None)
 
 
 def _reads_the_log(program: str) -> bool:
@@ -83,14 +70,16 @@ def _reads_the_log(program: str) -> bool:
 def program_prompt(log: Table, question: str, notes: Sequence[str] = ()) -> list[Message]:
     language, example = language_of(question), WORDING["example"]
     shots = [
-        (ask(example["row"], shot[language]), f"```python\n{shot['program']}\n```") for shot in example["programs"]
+        (ask(shot.get("columns", example["columns"]), shot[language]), f"```python\n{shot['program']}\n```")
+        for shot in example["programs"]
     ]
+    _rows(log)
     lines = [question, *(fill(WORDING[language]["note"], note=note) for note in notes)]
-    return few_shot(WORDING[language]["program"], shots, ask(_rows(log)[0], "\n".join(lines)))
+    return few_shot(WORDING[language]["program"], shots, ask(describe(log), "\n".join(lines)))
 
 
-def ask(row: Mapping[str, object], question: str) -> str:
-    return f"rows = [{row!r}, ...]\n{question}"
+def ask(columns: str, question: str) -> str:
+    return f"rows = [{{{columns}}}, ...]\n{question}"
 
 
 def run_on(log: Table, program: str) -> sandbox.Run:
@@ -100,18 +89,6 @@ def run_on(log: Table, program: str) -> sandbox.Run:
     return sandbox.run(
         program, inputs={"rows": rows}, limits=sandbox.Limits(usual.seconds * scale, usual.memory * scale)
     )
-
-
-def suggest_questions(log: Table) -> list[Question]:
-    """A start for any log: its length, and the total and the largest of its first column of numbers."""
-    words = WORDING[language_of(" ".join(log.columns))]
-    numeric = [name for name in log.columns if any(isinstance(row[name], int | float) for row in log.rows)]
-    pairs = [words["count"]] + [
-        [fill(text, column=name, value="{value}") for text in words[kind]]
-        for name in numeric[:1]
-        for kind in ("total", "largest")
-    ]
-    return [Question(*pair) for pair in pairs]
 
 
 def _rows(log: Table) -> list[Mapping[str, object]]:

@@ -40,4 +40,4 @@ def polish(
     if not facts:
         raise ThinkTwiceError("No figure was computed, so there is nothing to report. Reword the questions.")
     refinement = self_refine(model, report_task([*facts, *notes]), draft, max_rounds=max_rounds)
-    return Polished(tuple(figures), refinement, trace_numbers(refinement.best.draft, figures, notes))
+    return Polished(tuple(figures), refinement, trace_numbers(str(refinement), figures, notes))

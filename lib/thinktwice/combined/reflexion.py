@@ -8,7 +8,8 @@ from ..measure import Table
 from ..models import Model, Reply, few_shot, fill
 from ..pal.answers import Answer
 from ..shown import Shown
-from .figures import WORDING, Figure, ask, compute
+from .figures import Figure, ask, compute
+from .questions import WORDING, describe
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,9 @@ def reflect(model: Model, log: Table, figure: Figure, error: str) -> Reply:
     language, example = language_of(figure.question.text), WORDING["example"]
     words, shot = WORDING[language], example["reflection"]
     question, note = shot[language]
-    shown = fill(words["failure"], question=ask(example["row"], question), program=shot["program"], error=shot["error"])
+    shown = fill(
+        words["failure"], question=ask(example["columns"], question), program=shot["program"], error=shot["error"]
+    )
     program = figure.run.code if figure.run else figure.reply.text
-    failure = fill(words["failure"], question=ask(log.rows[0], figure.question.text), program=program, error=error)
+    failure = fill(words["failure"], question=ask(describe(log), figure.question.text), program=program, error=error)
     return model.chat(few_shot(words["reflect"], [(shown, note)], failure))

@@ -9,7 +9,7 @@ from ..errors import ModelError
 from ..language import language_of
 from ..models import Message, Model, Reply
 from ..shown import Shown
-from .figures import WORDING
+from .questions import WORDING
 
 SANDBOX_TOOL = {
     "type": "function",

@@ -16,12 +16,13 @@ from .methods import (
     solve,
     vote,
 )
-from .scoring import VARIED_PROBLEMS, Scores, bottle_problem, bottle_problems, score
+from .scoring import LARGE_PROBLEMS, VARIED_PROBLEMS, Scores, bottle_problem, bottle_problems, score
 from .slips import check_steps
 from .task import Example, Task, load_task
 
 __all__ = [
     "DATASETS",
+    "LARGE_PROBLEMS",
     "METHODS",
     "VARIED_PROBLEMS",
     "Example",

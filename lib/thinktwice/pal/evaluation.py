@@ -12,10 +12,11 @@ from ..models import Model
 from .datasets import DATASETS, load_dataset
 from .methods import METHODS as METHODS
 from .methods import MOST_CALLS, Solution
-from .scoring import VARIED_PROBLEMS, mark, outcome
+from .scoring import LARGE_PROBLEMS, VARIED_PROBLEMS, mark, outcome
 from .task import WORDING, Task, load_task
 
-TASKS = (*DATASETS, "varied")  # "varied" is the kit's own 20 problems, which need no download
+OWN = {"varied": VARIED_PROBLEMS, "large": LARGE_PROBLEMS}  # the kit's own problems, which need no download
+TASKS = (*DATASETS, *OWN)
 MAIN_METHODS = ("direct", "cot", "pal")
 
 
@@ -65,8 +66,8 @@ def notes(run: Run) -> list[str]:
 
 
 def _problems(source: str | Path) -> Sequence[Problem]:
-    if source == "varied":
-        return VARIED_PROBLEMS
+    if source in OWN:
+        return OWN[str(source)]
     return load_dataset(str(source)) if source in DATASETS else load_problems(source)
 
 

@@ -20,6 +20,7 @@ UNSCORED = {"truncated", "blocked", "unreadable", "failed call", "unsupported", 
 
 _PROBLEMS = read_toml(Path(__file__).with_name("problems.toml"))
 VARIED_PROBLEMS = tuple(Problem(row["question"], row["answer"]) for row in _PROBLEMS["varied"])
+LARGE_PROBLEMS = tuple(Problem(row["question"], row["answer"]) for row in _PROBLEMS["large"])
 
 
 def outcome(solution: Solution | Failed, expected: Answer | None) -> str:
