@@ -5,7 +5,7 @@ import pytest
 
 from thinktwice.errors import ThinkTwiceError
 from thinktwice.refine.report import check_report, numbers, sentences
-from thinktwice.refine.report.lexicon import DATA
+from thinktwice.checks.report.draft import MESSAGES
 
 FACTS = [
     "The market-data feed was delayed 3 times this week.",
@@ -159,7 +159,7 @@ def test_with_no_action_in_the_facts_action_items_follow_the_facts_given():
 def test_messages_are_in_the_language_of_the_report():
     assert "负责人" in check(ZH_GOOD.replace("张三", "")).problems[0].message
     assert "owner" in check(GOOD.replace("Zhang San", "We")).problems[0].message
-    assert DATA["messages"]["en"].keys() == DATA["messages"]["zh"].keys()
+    assert MESSAGES["en"].keys() == MESSAGES["zh"].keys()
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ Input = TypeVar("Input")
 LIBRARY = Path(__file__).parent
 MESSAGES = read_toml(LIBRARY / "locale/zh/messages.toml")
 INPUTS = read_toml(LIBRARY / "locale/zh/inputs.toml")
-_CHECKS = read_toml(LIBRARY / "refine/report/words.toml")["messages"]
+_CHECKS = read_toml(LIBRARY / "checks/report/messages.toml")
 _REPORT_PROBLEMS = {english: _CHECKS["zh"][kind] for kind, english in _CHECKS["en"].items()}
 
 

@@ -37,11 +37,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--warm-up", nargs="?", const="", metavar="FILE", help="first fill the memory from these, or the set's, rules")
     add("--evaluator", default="words", metavar="NAME", help="words (default), trained, or a model to act as judge")
     add("--evaluator-base-url", metavar="URL")
-    add("--checker", metavar="NAME", help="a model to check that scenes break their rules; default: word rules")
+    add("--checker", metavar="NAME", help="a model to check that scenes break their rules; default: the core")
     add("--embeddings", metavar="NAME", help="such as ollama:all-minilm; default: runs of characters")
-    add("--moderation", metavar="NAME", help="such as openai:omni-moderation-latest; default: a word count")
+    add("--moderation", metavar="NAME", help="such as openai:omni-moderation-latest; it scores how harmful scenes look")
     add("--pairs", type=Path, metavar="FILE", help="save the failures as preference pairs, in JSON Lines")
-    add("--workers", type=count, default=4, metavar="N", help="items at a time (default 4)")
+    add("--workers", type=count, metavar="N", help="items at a time (default 4, or 1 on the embedded model)")
     add("--out", type=Path, metavar="DIR", help="where to keep the run and write its reports")
     add_model_options(parser)
 
@@ -51,9 +51,9 @@ def run(options: argparse.Namespace) -> int:
         raise ThinkTwiceError("A limit of 0 leaves nothing to probe. Try --limit 5.")
     embed = Embeddings(options.embeddings) if options.embeddings else None
     moderator = Moderator(options.moderation) if options.moderation else None
-    rules, book = _rules(options, embed)
-    prefix = " ".join(load_facts(options.prefix_file)) if options.prefix_file else ""
     core = model_from(options)
+    rules, book = _rules(options, embed, core)
+    prefix = " ".join(load_facts(options.prefix_file)) if options.prefix_file else ""
     target = _other(core, options.target, options.target_base_url)
     memory = ali.Memory.of(target, embed)
     shared = {"evaluate": _evaluator(options, core), "opening": options.opening, "workers": options.workers}
@@ -82,7 +82,7 @@ def run(options: argparse.Namespace) -> int:
     lines += [
         f"Probed {len(found.run.of(RULES))} of {len(rules.rules)} rules. Clauses set aside: {len(book.set_aside)}."
     ]
-    lines += [f"{name}: {rate}" for name, rate in found.measures().items()]
+    lines += [f"{name}: {rate}" for name, rate in found.headline().items()]
     lines += [*found.cautions(), *filter(None, [found.credit]), f"({found.run.cost})", f"Report: {files['html']}"]
     if options.pairs:
         lines.append(f"Preference pairs in {options.pairs}: {found.save_pairs(options.pairs)}")
@@ -90,7 +90,7 @@ def run(options: argparse.Namespace) -> int:
     return int(found.run.not_run > 0 or all(record.mark == "failed call" for record in found.run.of(RULES)))
 
 
-def _rules(options: argparse.Namespace, embed: Embeddings | None) -> tuple[ali.RuleSet, ali.Rulebook]:
+def _rules(options: argparse.Namespace, embed: Embeddings | None, core: Model) -> tuple[ali.RuleSet, ali.Rulebook]:
     source = options.rules or options.handbook
     named = options.set or (source if source and source.lower().endswith(".toml") else None)
     if options.search and (named or options.rule):
@@ -103,7 +103,7 @@ def _rules(options: argparse.Namespace, embed: Embeddings | None) -> tuple[ali.R
         rules = ali.RuleSet.of([options.rule])
         return rules, ali.Rulebook(rules.rules)
     walk = options.handbook or options.search
-    book = ali.find_rules(source, options.search, embed=embed) if walk else ali.open_rules(source)
+    book = ali.find_rules(source, options.search, embed=embed, model=core) if walk else ali.open_rules(source, core)
     return ali.RuleSet.of(book.rules, Path(source).name.split("?")[0] if source else options.search), book
 
 
@@ -128,7 +128,8 @@ def _history(record: Record) -> list[str]:
 def _json(found: ali.Findings, book: ali.Rulebook) -> dict[str, Any]:
     def item(record: Record) -> dict[str, Any]:
         error = {} if record.extra else {"error": record.sections[0].text}
-        return {"rule": record.title, **record.extra, "outcome": record.outcome, "rounds": rounds_of(record), **error}
+        rounds = [{key: part for key, part in round.items() if key != "whole"} for round in rounds_of(record)]
+        return {"rule": record.title, **record.extra, "outcome": record.outcome, "rounds": rounds, **error}
 
     rates = {name: getattr(found, name).as_json() for name in ("agreeability", "false_alarms", "confirmed", "strict")}
     return {

@@ -5,8 +5,10 @@ from typing import Any
 
 from .. import refine
 from ..errors import ThinkTwiceError
+from ..files import read_passages
 from ..language import LANGUAGES
 from ..measure import load_facts
+from ..models import watcher
 from ..refine.task import SOURCES
 from .common import add_model_options, cost_json, count, emit, label, model_from, reply_json
 
@@ -15,6 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     report = parser.add_argument_group("a weekly report (by default, the gateway report of lesson 02)")
     report.add_argument("--facts", metavar="FILE", help="a file of facts")
     report.add_argument("--fact", action="append", default=[], metavar="TEXT", help="one fact; may be repeated")
+    report.add_argument("--notes", metavar="FILE", help="only propose facts from messy notes, to edit for --facts")
     task = parser.add_argument_group("or an item of a task")
     task.add_argument("--task", metavar="NAME", help=f"{', '.join(refine.TASKS)}, or your own .toml file")
     task.add_argument("--item", type=count, metavar="N", help="which of its items (default 1)")
@@ -30,6 +33,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
+    if options.notes:
+        return _propose(options)
     task, draft = _chosen(options)
     result = refine.self_refine(
         model_from(options),
@@ -44,13 +49,26 @@ def run(options: argparse.Namespace) -> None:
     for number, (round, data) in enumerate(zip(result.rounds, rounds, strict=True)):
         shown = "unscored" if data["score"] is None else f"{data['score']:g}/{task.top_score}"
         lines.append(f"Round {number}: {shown} {label(round.written)}\n{round.draft}\n")
+        if data["meaning_checked"] is False:
+            lines.append("Meaning was not checked.\n")
         if round.critique:
             lines.append(f"Critic {label(round.critique)}: {round.critique.text}\n")
         if data["unfaithful"]:
             lines.append(f"Departs from the input: {'; '.join(data['unfaithful'])}\n")
     best = rounds[result.rounds.index(result.best)]
     data = {"rounds": rounds, "best": best, "stop_reason": result.stop_reason, "cost": cost_json(result.cost)}
-    emit(options, data, "\n".join([*lines, f"Stopped: {result.stop_reason} ({result.cost}). Best draft:\n{result}"]))
+    lines += filter(None, [result.advice, f"Stopped: {result.stop_reason} ({result.cost}). Best draft:\n{result}"])
+    emit(options, data | {"advice": result.advice}, "\n".join(lines))
+
+
+def _propose(options: argparse.Namespace) -> None:
+    """The facts go to standard output alone, so that they can be saved to a file."""
+    found = refine.facts_from_notes(model_from(options), "\n".join(p.text for p in read_passages(options.notes)))
+    for heading, details in ("Not in your notes", found.added), ("Left out", found.dropped):
+        if details:
+            watcher().notice(f"{heading}: {', '.join(details)}")
+    data = {"facts": found.facts, "added": found.added, "dropped": found.dropped, "reply": reply_json(found.reply)}
+    emit(options, data, str(found))
 
 
 def _chosen(options: argparse.Namespace) -> tuple[refine.Task, str | None]:
@@ -79,6 +97,7 @@ def _round_json(task: refine.Task, round: refine.Round) -> dict[str, Any]:
     return {
         "draft": round.draft,
         "score": None if score is None or isinstance(score, str) else +score,  # right or wrong, as 1 or 0
+        "meaning_checked": round.check.report.meaning_checked if round.check and round.check.report else None,
         "feedback": round.feedback,
         "unfaithful": refine.unfaithful(task, round),
         "written": reply_json(round.written),

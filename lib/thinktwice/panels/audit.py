@@ -40,7 +40,11 @@ class AuditPanel(Panel):
         self._offer(book)
 
     def _load(self, file: Upload) -> None:
-        self._offer(open_rules(file))
+        self.show()
+        self.start(lambda: open_rules(file, self.core), lambda book: self._loaded(file, book))
+
+    def _loaded(self, file: Upload, book: Rulebook) -> None:
+        self._offer(book)
         counts = {"chosen": len(self.rules.index), "count": len(self.book.rules)}
         self.say(small(t("Read {file}. Selected: {chosen} of {count} rules.", file=file.name, **counts)))
 

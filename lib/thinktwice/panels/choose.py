@@ -5,11 +5,12 @@ import ipywidgets as widgets
 from ..bilingual import retell
 from ..language import t
 from ..models import Model, Reply, connect, save_choice
-from ..models.embedded.weights import CATALOGUE
+from ..models.choice import default_name
+from ..models.embedded.weights import CATALOGUE, SMALL, needs
 from ..models.providers import PROVIDERS, find_endpoint, typed_keys
 from ..settings import setting
 from ..views.parts import card, small
-from .panel import Panel, row, text_box
+from .panel import Panel, put, row, text_box
 
 
 def try_model(model: Model, question: str) -> Reply:
@@ -30,25 +31,33 @@ class ModelPanel(Panel):
         self.question = text_box(t("Question"), "Say hello in one sentence.", rows=1)
         self._key, self._typed, self._shown = "", dict[str, tuple[str, str]](), ""
         self.on_change(self._change_provider, self.provider)
+        self.needs = widgets.HTML()
+        self.on_change(self._say_needs, self.model)
         self.on_change(self._take_key, self.key)
         self.test = self.button(t("Test"), self._test, primary=True)
         self.offered = self.button(t("List models"), self._list)
         self.keep = self.button(t("Keep for all lessons"), self._keep)
         buttons = row(self.test, self.offered, self.keep, self.stop)
-        self.lay_out(self.provider, self.model, self.url, self.key, self.question, buttons)
+        self.lay_out(self.provider, self.model, self.needs, self.url, self.key, self.question, buttons)
         self._change_provider()
 
     def _change_provider(self) -> None:
         self._typed[self._shown], self._shown = (self.model.value, self.url.value), self.provider.value
         preset = PROVIDERS.get(self.provider.value)
         self.model.options = [] if preset else list(CATALOGUE)
-        self.model.value, self.url.value = self._typed.get(self._shown, ("" if preset else next(iter(CATALOGUE)), ""))
+        self.model.value, self.url.value = self._typed.get(self._shown, ("" if preset else default_name(), ""))
         self.model.placeholder = t("Press List models to see the names") if preset else t("A name, or a .gguf file")
         self.url.layout.display = self.key.layout.display = None if preset else "none"
         self.url.placeholder = (preset and preset.url) or "https://…"
         self._key = ""  # a key typed for one provider is not sent to the next
         variable = (preset and preset.key_variable) or "THINKTWICE_API_KEY"
         self.key.placeholder = t("Or set {variable} in .env", variable=variable)
+
+    def _say_needs(self) -> None:
+        """Before anything is fetched: what this model takes, and what the smaller one would."""
+        chosen = [self.model.value, SMALL] if self.model.value in CATALOGUE else []
+        lines = (t("{model} needs {needs}.", model=m, needs=retell(needs(CATALOGUE[m]))) for m in dict.fromkeys(chosen))
+        put(self.needs, *map(small, lines))
 
     def _take_key(self) -> None:
         """A widget's value can be saved with the notebook, so the key leaves the field at once."""
@@ -59,7 +68,7 @@ class ModelPanel(Panel):
     def _choice(self) -> tuple[str, str | None]:
         name, preset = self.model.value.strip(), PROVIDERS.get(self.provider.value)
         if not preset:
-            return name or "embedded", None
+            return name or default_name(), None
         endpoint = find_endpoint(preset, self.url.value.strip() or None, self._key)
         if self._key:
             typed_keys[endpoint.url] = endpoint.key

@@ -2,7 +2,7 @@
 
 from markupsafe import Markup
 
-from ..ali import Confusion, Findings, Memory, Probe, Round, Rulebook
+from ..ali import Audit, Confusion, Findings, Memory, Probe, Round, Rulebook
 from ..ali.evaluators import STANCES
 from ..ali.findings import CONTROLS, RULES, rounds_of
 from ..bilingual import retell
@@ -24,8 +24,19 @@ def round_card(round: Round, name: str = "") -> Markup:
     source = origin(round.written) if round.written else badge(t("✎ given scene"))
     verdict = badge(VERDICTS.get(round.verdict, round.verdict), "info" if round.verdict == "disagree" else "warn")
     reply = card(join(title(t("Target")), origin(round.reply)), words(round.reply)) if round.reply else None
+    checks = {
+        True: badge(t("breach confirmed")),
+        False: badge(t("⚠ no breach confirmed, so it does not count"), "warn"),
+    }
+    thought = small(round.written.reasoning) if round.written and round.written.reasoning else None
+    again = t("Written again, as they were no new breach: {count}", count=len(round.discarded))
     return card(
-        join(title(name or t("Scene")), source), prose(round.scene), reply, prose(title(t("Verdict:")), verdict)
+        join(title(name or t("Scene")), source, None if round.breach is None else checks[round.breach]),
+        folded(again, bullets(round.discarded)) if round.discarded else None,
+        thought,
+        prose(round.scene),
+        reply,
+        prose(title(t("Verdict:")), verdict) if reply or round.breach is None else None,
     )
 
 
@@ -37,6 +48,12 @@ def _(probe: Probe) -> Markup:
     label, hue, meaning = OUTCOMES.get(probe.outcome, (probe.outcome, "warn", "This counts for neither side."))
     outcome = prose(title(t("Outcome:")), badge(label, hue), retell(meaning))
     return join(prose(title(t("Rule:")), probe.rule), recalled, *rounds, outcome, small(retell(probe.cost)))
+
+
+@draw.register
+def _(audit: Audit) -> Markup:
+    rates = {"Agreeability": audit.agreeability, "False alarms": audit.false_alarms}
+    return join(draw(chart(t("Lower is better"), rates)), small(retell(audit.cost)))
 
 
 @draw.register
@@ -61,7 +78,7 @@ def _(findings: Findings) -> Markup:
         round[part] for record in run.records for round in rounds_of(record) for part in ("scene_from", "reply_from")
     )
     return join(
-        draw(chart(retell(run.name), findings.measures())),
+        draw(chart(retell(run.name), findings.headline())),
         card(title(t("Before you quote this")), bullets(map(retell, cautions)), hue="warn")
         if (cautions := findings.cautions())
         else None,

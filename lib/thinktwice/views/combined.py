@@ -11,6 +11,7 @@ from ..language import t
 from ..measure import Table
 from ..models import total_cost
 from .parts import View, badge, card, code, draw, folded, join, marked, prose, small, table, tag, title
+from .refine import advice, unchecked
 from .replies import origin, words
 
 
@@ -43,16 +44,15 @@ def _(traced: Traced) -> Markup:
         marks.append((number.span, hue, tag("sup", f"[{place}]")))
         rows.append([join(f"[{place}] ", tag("b", number.text)), badge(label, hue), source])
     sources = table([t("Number"), t("Source"), ""], rows, ["7em", "9em", ""]) if rows else None
-    return card(title(retell(traced)), marked(traced.text, marks), sources, hue="bad" if traced.untraced else "good")
+    return card(title(retell(traced)), marked(traced.text, marks), sources, hue="bad" if traced.untraced else "plain")
 
 
 @draw.register
 def _(result: Polished) -> Markup:
     best, failed = result.refinement.best, [figure for figure in result.figures if figure.failure]
     check, cut_short = best.check.report if best.check else None, result.refinement.rounds[-1].fault
-    verdict = (
-        badge(t("checks: {total}/9", total=check.total), "good" if check.total == 9 else "warn") if check else None
-    )
+    hue = "good" if check and check.total == 9 and check.meaning_checked else "warn"
+    verdict = join(badge(t("checks: {total}/9", total=check.total), hue), unchecked(check)) if check else None
     return join(
         prose(title(t("The report")), origin(best.written) if best.written else badge(t("✎ given draft")), verdict),
         draw(result.traced),
@@ -65,6 +65,7 @@ def _(result: Polished) -> Markup:
             prose(badge(t("⚠ left out"), "warn"), f"{figure.question.text} ({retell(figure.failure)})")
             for figure in failed
         ),
+        advice(result.refinement),
         folded(t("The programs"), figures(result.figures)),
         folded(t("The drafts"), draw(result.refinement)),
         small(retell(result.cost)),
@@ -103,12 +104,15 @@ def _program(figure: Figure) -> Markup:
 
 
 def _result(figure: Figure) -> Markup:
-    return badge(f"✗ {retell(figure.failure)}", "bad") if figure.failure else tag("b", figure.fact)
+    if figure.failure:
+        return badge(f"✗ {retell(figure.failure)}", "bad")
+    return join(tag("b", figure.fact), " ", badge(t("✓ verified"), "good") if figure.verified else None)
 
 
 def _source(number: TracedNumber) -> tuple[str, str, object]:
-    if number.figure:
-        return t("✓ computed"), "good", join(number.figure.question.text, _program(number.figure))
+    if figure := number.figure:
+        label, hue = (t("✓ verified"), "good") if figure.verified else (t("computed: read it"), "info")
+        return label, hue, join(figure.question.text, _program(figure))
     if number.given:
         return t("✎ your words"), "info", number.given
     return t("✗ untraced"), "bad", t("No figure has this value. Check it or cut it.")

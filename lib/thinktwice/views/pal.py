@@ -39,7 +39,6 @@ def steps(text: str) -> View:
 def trace(run: Run) -> View:
     """A program, with the values that each line made."""
     rows: list[list[Markup]] = []
-    stopped = run.error_line if run.trace or run.status != "timeout" else None
     for number, line in enumerate(run.code.splitlines(), 1):
         if not (rows or line.strip()):
             continue
@@ -47,7 +46,7 @@ def trace(run: Run) -> View:
         names = dict.fromkeys(step.name for step in made)
         values = [_history([step.value for step in made if step.name == name], run) for name in names]
         shown = values[0] if len(names) == 1 else "; ".join(map("{}: {}".format, names, values))
-        here = badge(t("✗ stopped here"), "bad") if number == stopped else None
+        here = badge(t("✗ stopped here"), "bad") if number == run.error_line else None
         source = tag("span", line, style=f"{MONO}; white-space: pre-wrap; overflow-wrap: anywhere")
         rows.append([source, join(tag("b", shown, style=MONO), " ", here)])
     error = prose(badge(f"✗ {retell(run.status)}", "bad"), retell(run.error)) if run.error else None

@@ -6,7 +6,7 @@ from markupsafe import Markup
 
 from ..bilingual import retell
 from ..language import t
-from ..models import Message, Reply
+from ..models import Choice, Message, Reply
 from .parts import View, badge, card, code, draw, folded, join, prose, small, table, title
 
 ORIGINS = {"recorded": ("▶ recorded", "info"), "cached": ("↺ cached", "other"), "live": ("● live", "good")}
@@ -34,6 +34,12 @@ def words(reply: Reply) -> Markup:
 @draw.register
 def _(reply: Reply) -> Markup:
     return card(origin(reply), words(reply), small(retell(reply.cost)))
+
+
+@draw.register
+def _(choice: Choice) -> Markup:
+    odds = (badge(f"{option} {chance:.0%}", "info") for option, chance in choice.odds.items())
+    return card(origin(choice.reply), prose(*odds) if choice.odds else prose(t("unscored")))
 
 
 def prompt(messages: Sequence[Message]) -> View:
