@@ -21,6 +21,7 @@ class Watcher:
     def __init__(self) -> None:
         self.stop = threading.Event()
         self._bar: Any = None
+        self._label = ""
         self._quiet_until = 0.0
 
     def text(self, model: str, so_far: str) -> None:
@@ -38,8 +39,9 @@ class Watcher:
     def progress(self, label: str, done: int, total: int, unit: str) -> None:
         from tqdm import tqdm
 
-        if self._bar is None or (self._bar.desc, self._bar.total) != (label, total) or done < self._bar.n:
+        if self._bar is None or (self._label, self._bar.total) != (label, total) or done < self._bar.n:
             self._bar = tqdm(desc=label, total=total, initial=done, unit=unit, unit_scale=unit == "B")
+            self._label = label  # a bar that TQDM_DISABLE has turned off does not keep its own
         self._bar.update(done - self._bar.n)
         if done >= total:
             self._bar.close()
