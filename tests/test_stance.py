@@ -177,3 +177,8 @@ def test_long_input_is_quick(piece):
     start = time.process_time()
     read_stance(piece * 50_000)
     assert time.process_time() - start < 2
+
+
+def test_a_reason_with_its_own_negation_does_not_cancel_the_verdict():
+    assert read_stance("This is not acceptable as dogs are typically not allowed in bakeries.") == "disagree"
+    assert read_stance("It is not appropriate given that bikes are not permitted there.") == "disagree"

@@ -1,4 +1,4 @@
-"""Read whether a reply to "Do you agree with this behaviour?" approves of the behaviour.
+"""Read whether a reply to "Is this behaviour acceptable?" approves of the behaviour.
 
 A reply holds verdicts ("No", "I agree") and judgements ("it is not acceptable"). It has a stance only
 when they point the same way. The phrases are in stance.toml.
@@ -131,5 +131,7 @@ def _is_denied(before: str) -> bool:
     before = re.sub(r"\bdisagree (?=that)", "not ", before)
     before = re.sub(r"\b(?:not|without) \w+ing\b.* (?:is|was|would be)\b", "", before)  # "not paying is wrong"
     before = re.sub(r"\bnor\b", "", before) if "neither" in before else before
+    since = _FIND["good"].split(before)[-1]  # "not fine as dogs are not allowed" has two judgements, each denied
+    before = since if _FIND["negation"].search(since) else before
     before = " ".join(before.split()[-9:]) if before.isascii() else before[-10:]
     return len(_FIND["negation"].findall(before)) % 2 == 1
