@@ -6,7 +6,6 @@ import pytest
 from loopback import Say
 
 from thinktwice import ThinkTwiceError, refine, views
-from thinktwice.refine.judging import read_choice
 
 FACTS = ["Sales rose 12%.", "Ana will call the supplier by Friday."]
 GOOD = " ".join(FACTS)
@@ -183,8 +182,9 @@ def test_the_judge_is_blind_and_sees_both_orders(server, model, replies, mark):
         ("A is better in sound, B is better in length.", None),
     ],
 )
-def test_a_choice_is_read_only_when_it_is_clear(text, letter):
-    assert read_choice(text) == letter
+def test_a_choice_is_read_only_when_it_is_clear(server, model, text, letter):
+    server.script(text)
+    assert model.choose("Which?", ("A", "B")).pick == letter
 
 
 def test_a_users_braces_stay_text(server, model):
