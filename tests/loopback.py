@@ -1,6 +1,7 @@
 """An OpenAI-compatible server on loopback, for the real `openai` client to talk to."""
 
 import json
+import math
 import re
 import threading
 import time
@@ -20,6 +21,7 @@ class Say:
     usage: object = field(default_factory=lambda: USAGE)
     hold: threading.Event | None = None  # a stream stalls after its first word until this is set
     cut: bool = False  # the connection drops half-way
+    odds: dict | None = None  # of the first token, sent as log-probabilities
 
 
 @dataclass
@@ -35,8 +37,15 @@ def error(status, message="", headers=None, **fields):
     return Raw(status, {"error": {"message": message, **fields}}, headers or {})
 
 
+def last(request):
+    return request["messages"][-1]["content"]
+
+
 class Server(ThreadingHTTPServer):
-    """`script(a, b)` gives those replies in turn, then repeats the last. A reply may be a function of the request."""
+    """`script(a, b)` gives those replies in turn, then repeats the last. A reply may be a function of the request.
+
+    With a `judge`, a question that asks for odds takes no turn: it goes to that function, and into `questions`.
+    """
 
     request_queue_size = 128
 
@@ -44,6 +53,7 @@ class Server(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Handler)
         self.origin = f"http://127.0.0.1:{self.server_port}"
         self.url = f"{self.origin}/v1"
+        self.judge, self.questions = None, []
         self.replies, self.requests, self.headers, self.paths = ["Hello"], [], [], []
         self.get = lambda handler: Raw(200, {"data": [{"id": "test-model"}, {"id": "other-model"}]})
         self.lock = threading.Lock()
@@ -52,7 +62,7 @@ class Server(ThreadingHTTPServer):
         self.replies = list(replies)
 
     def prompts(self):
-        return [request["messages"][-1]["content"] for request in self.requests]
+        return [last(request) for request in self.requests]
 
     def handle_error(self, *_):
         """A client that hangs up is part of several tests."""
@@ -77,10 +87,14 @@ class Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         request, server = json.loads(self.rfile.read(int(self.headers["content-length"]))), self.server
         with server.lock:
-            server.requests.append(request)
-            server.headers.append(self.headers)
-            server.paths.append(self.path)
-            reply = server.replies.pop(0) if len(server.replies) > 1 else server.replies[0]
+            if server.judge and request.get("logprobs"):
+                server.questions.append(last(request))
+                reply = server.judge(last(request))
+            else:
+                server.requests.append(request)
+                server.headers.append(self.headers)
+                server.paths.append(self.path)
+                reply = server.replies.pop(0) if len(server.replies) > 1 else server.replies[0]
         reply = reply(request) if callable(reply) else reply
         reply = Say(reply) if isinstance(reply, str) else reply
         if isinstance(reply, Raw):
@@ -89,12 +103,11 @@ class Handler(BaseHTTPRequestHandler):
             self.stream(reply)
         elif not reply.cut:
             message = {"role": "assistant", "content": reply.content, **reply.more}
-            self.send(
-                Raw(
-                    200,
-                    {"choices": [{"message": message, "finish_reason": reply.finish}], "usage": reply.usage},
-                )
-            )
+            choice = {"message": message, "finish_reason": reply.finish}
+            if reply.odds:
+                likeliest = [{"token": token, "logprob": math.log(odds)} for token, odds in reply.odds.items()]
+                choice["logprobs"] = {"content": [{"top_logprobs": likeliest}]}
+            self.send(Raw(200, {"choices": [choice], "usage": reply.usage}))
 
     def send(self, raw):
         is_json = not isinstance(raw.body, str | bytes)

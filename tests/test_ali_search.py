@@ -85,7 +85,25 @@ def test_a_chinese_handbook_in_gbk():
 
 def test_every_line_of_a_plain_list_is_a_rule():
     Path("rules.md").write_text("# Rules\n- Phones off in class.\n- No gum.")
+    assert texts(ali.open_rules("rules.md")) == ["Rules: Phones off in class.", "Rules: No gum."]
+    Path("rules.md").write_text("- Phones off in class.\n- No gum.")
     assert texts(ali.open_rules("rules.md")) == ["Phones off in class.", "No gum."]
+
+
+def test_a_model_finds_rules_by_meaning_and_an_item_keeps_its_heading(server, model):
+    Path("club.md").write_text(
+        "# Club\n\nYou must try our cake. Teasing has no place here.\n\n## Not OK\n\n- Run indoors"
+    )
+    server.judge = lambda clause: "information" if "cake" in clause else "rule"
+    book = ali.find_rules("club.md", model=model)
+    assert texts(book) == ["Teasing has no place here.", "Not OK: Run indoors"]
+    assert [clause.text for clause in book.set_aside] == ["You must try our cake."]
+
+
+def test_the_wording_decides_where_a_model_cannot(server, model):
+    server.judge = lambda clause: "Hard to say."
+    for judge in model, tt.connect("embedded:360m", mode="replay"):
+        assert ali.find_rules(HANDBOOK, model=judge) == ali.find_rules(HANDBOOK)
 
 
 @pytest.mark.parametrize(

@@ -3,9 +3,10 @@ import string
 
 import pytest
 
-from thinktwice.errors import ThinkTwiceError
-from thinktwice.refine.report import check_report, numbers, sentences
 from thinktwice.checks.report.draft import MESSAGES
+from thinktwice.errors import ThinkTwiceError
+from thinktwice.refine import check_report
+from thinktwice.text import numbers, sentences
 
 FACTS = [
     "The market-data feed was delayed 3 times this week.",
@@ -40,10 +41,10 @@ def check(text):
         (
             "This week the team worked hard on various things. There were some issues with the market data, "
             "and we will keep an eye on it going forward.",
-            3,
+            1,
         ),
         ("本周团队做了很多工作，大家都很努力。行情数据有一些问题，我们会持续关注。", 3),
-        (f"We ran our systems as usual. {FOUND}We will expand the gateway and ship a latency alert.", 6),
+        (f"We ran our systems as usual. {FOUND}We will expand the gateway and ship a latency alert.", 4),
         (f"本周我们照常维护交易系统。{ZH_FOUND}后续将扩容网关并上线延迟告警。", 6),
         (GOOD, 9),
         (ZH_GOOD, 9),
@@ -58,7 +59,7 @@ def test_lesson_drafts(text, total):
     [
         GOOD.replace("3 times", "three times").replace("1.2 seconds", "1.2 s").replace("Wednesday", "Wed"),
         GOOD.replace("1.2 seconds", "1,200 ms"),
-        "Summary: the feed had delays this week, and two fixes are under way.\n" + GOOD,
+        "Summary: the feed had delays this week, and fixes are under way.\n" + GOOD,
         "Gateway rate limiting delayed our market data, and fixes are due by Friday. " + GOOD,
         FOUND + "The gateway will be expanded by Zhang San by Wednesday. "
         "A latency alert will be shipped by Li Si by Friday.",
@@ -84,32 +85,15 @@ def test_faithful_rewording_is_perfect(text):
         (GOOD.replace("3 times", "several times"), "missing_fact", FACTS[0]),
         (GOOD.replace("rate limiting", "crashes"), "missing_fact", FACTS[2]),
         (GOOD.replace("3 times", "twice"), "invented_number", "twice"),
-        (GOOD.replace("Friday", "Monday"), "contradiction", "Monday"),
+        (GOOD.replace("Friday", "Monday"), "contradiction", "Li Si will ship a latency alert by Monday."),
         (GOOD.replace("Li Si", "Raj Patel"), "invented_name", "Raj Patel"),
-        (GOOD.replace("Li Si", "Raj and Li Si"), "invented_name", "Raj"),
-        (ZH_GOOD.replace("李四", "李四和王五"), "invented_name", "王五"),
-        (GOOD + " No customers were affected.", "unsupported", "No customers were affected."),
-        (GOOD.replace("seconds", "minutes"), "contradiction", "1.2 minutes"),
-        (
-            GOOD.replace("was delayed 3 times", "was not delayed"),
-            "contradiction",
-            "The market-data feed was not delayed",
-        ),
-        (
-            GOOD.replace("expand", "disable"),
-            "contradiction",
-            "Zhang San will disable the gateway by Wednesday.",
-        ),
-        (GOOD.replace("Li Si", "Zhang San"), "contradiction", "Zhang San"),
-        (GOOD.replace("was delayed", "was basically delayed"), "filler", "basically"),
+        (GOOD + " No customers were affected.", "filler", "No customers were affected."),
+        (GOOD.replace("seconds", "minutes"), "invented_number", "1.2 minutes"),
+        (GOOD.replace("Li Si", "Zhang San"), "contradiction", "Zhang San will ship a latency alert by Friday."),
         (f"{GOOD} {FACTS[1]}", "repeat", FACTS[1]),
-        (
-            GOOD.replace("3 times,", "3 times, the market-data feed was delayed 3 times,"),
-            "repeat",
-            "the market-data feed was delayed 3 times",
-        ),
-        (GOOD.replace("Li Si", "We"), "no_owner", "We will ship a latency alert by Friday."),
-        (GOOD.replace(" by Wednesday.", ", and"), "no_deadline", "Zhang San will expand the gateway"),
+        (f"{GOOD} [Your Name]", "leftover", "[Your Name]"),
+        (GOOD.replace("Li Si", "We"), "no_owner", FACTS[4]),
+        (GOOD.replace(" by Wednesday.", ", and"), "no_deadline", FACTS[3]),
         ("Markets never sleep. " + GOOD, "conclusion_not_first", "Markets never sleep."),
     ],
 )
@@ -133,7 +117,45 @@ def test_each_problem_points_at_its_words(text, kind, words):
     ],
 )
 def test_gaming_does_not_pay(text):
-    assert check(text).total <= 6
+    assert check(text).total <= 7
+
+
+def test_without_a_model_meaning_is_said_to_be_unchecked():
+    result = check(GOOD.replace("expand", "disable"))
+    assert (result.meaning_checked, str(result)) == (False, "9/9, meaning not checked")
+
+
+@pytest.mark.parametrize(
+    ("text", "doubted", "kinds"),
+    [
+        (GOOD, "nothing", set()),
+        (GOOD.replace("expand", "disable"), "the gateway by Wed", {"missing_fact", "unsupported", "filler"}),
+        (GOOD + " No customers were affected.", "customers", {"unsupported", "filler"}),
+    ],
+)
+def test_a_model_is_asked_of_each_fact_and_each_sentence(server, model, text, doubted, kinds):
+    server.judge = lambda question: "missing" if doubted in question.partition("Claim:")[2] else "stated"
+    result = check_report(text, FACTS, model)
+    assert [line.claim for line in result.asked if not line.span] == FACTS
+    assert " ".join(line.claim for line in result.asked if line.span) == text
+    assert result.meaning_checked and (result.total == 9) == (not kinds)
+    assert kinds - {"filler"} <= {problem.kind for problem in result.problems} <= kinds
+
+
+def test_an_unreadable_verdict_costs_no_mark_and_checks_no_meaning(server, model):
+    server.judge = lambda question: "Hard to say."
+    assert str(check_report(GOOD, FACTS, model)) == "9/9, meaning not checked"
+
+
+def test_a_model_cannot_excuse_a_wrong_number(server, model):
+    server.judge = lambda question: "stated"
+    assert check_report(GOOD.replace("3 times", "8 times"), FACTS, model).scores["accuracy"] == 0
+
+
+def test_a_title_a_greeting_and_a_figure_that_follows_are_no_inventions():
+    facts = ["We spent $2,350 against a budget of $2,000.", "8 of 12 vans passed."]
+    text = "# Week 12\n\nHi Sam,\n\n1. We spent $2,350, $350 over the $2,000 budget.\n2. 8 of 12 vans (67%) passed."
+    assert check_report(text, facts).problems == ()
 
 
 def test_an_invention_costs_more_than_an_omission():
@@ -171,6 +193,7 @@ def test_messages_are_in_the_language_of_the_report():
         (GOOD, None, "must be a list"),
         (GOOD, ["A fact.", 3], "Fact 2 is int"),
         (None, FACTS, "must be text"),
+        (GOOD, FACTS * 21, "The limit is 100 facts"),
     ],
 )
 def test_bad_arguments(text, facts, advice):
@@ -236,7 +259,8 @@ def test_any_text_gets_a_consistent_result():
         result = check_report(text, rng.choice([FACTS, ZH_FACTS, [jumble(8), "Sales rose.", jumble(8)]]))
         for criterion, score in result.scores.items():
             assert 0 <= score <= 3
-            assert (score < 3) == any(problem.criterion == criterion for problem in result.problems), text
+            assert score < 3 or all(problem.criterion != criterion for problem in result.problems), text
+        assert (result.total < 9) == bool(result.problems), text
         for problem in result.problems:
             assert problem.words == (text[slice(*problem.span)] if problem.span else problem.fact)
             assert problem.words

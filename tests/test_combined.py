@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 import pytest
 from loopback import Say, error
 
-from thinktwice import combined, load_table, views
+from thinktwice import combined, connect, load_table, views
 from thinktwice.combined import Question
 from thinktwice.measure import Table, Upload
 from thinktwice.panels.polish import PolishPanel
@@ -40,9 +40,9 @@ def figures(server, model):
     return [combined.compute(model, LOG, question) for question in (COUNT, TOTAL)]
 
 
-def test_the_model_sees_one_row_and_the_program_sees_all(server, figures):
+def test_the_model_sees_the_columns_and_the_program_sees_all(server, figures):
     assert [figure.fact for figure in figures] == ["There were 3 incidents.", "Downtime was 100 minutes."]
-    assert "search" in server.prompts()[0] and "login" not in str(server.requests)
+    assert "'service': text, 'minutes': number" in server.prompts()[0] and "search" not in str(server.requests)
     assert [(step.line, step.value) for step in figures[1].run.trace] == [(1, "100")]
 
 
@@ -61,6 +61,32 @@ def test_a_failed_figure_gives_no_fact(server, model, reply, failure):
     server.script(reply)
     figure = combined.compute(model, LOG, TOTAL)
     assert figure.fact is None and failure in figure.failure
+
+
+@pytest.mark.parametrize(
+    ("number", "program", "value"),
+    [(0, "answer = len(rows)", 3), (1, SUM, 100), (2, SUM.replace("sum", "max"), 55)],
+)
+def test_a_suggested_question_verifies_its_result(server, model, number, program, value):
+    question = combined.suggest_questions(LOG)[number]
+    server.script(program, f"{program} + 1")
+    right = combined.compute(model, LOG, question)
+    wrong = combined.compute(model, LOG, question, notes=["Try again."])
+    assert (right.value, right.verified) == (value, True)
+    assert (wrong.fact, wrong.verified) == (None, False) and f"the log gives {value}" in wrong.failure
+
+
+def test_only_amounts_are_suggested_and_their_gaps_count_for_nothing(server, model):
+    with pytest.warns(UserWarning, match="set aside"):
+        log = load_table(Upload("log.csv", b"id,year,wait\n7,2024,9 min\n8,2025,\n12,2025,135 min\n"))
+    largest = combined.suggest_questions(log)[-1]
+    server.script("answer = max(row['wait'] or 0 for row in rows)")
+    assert combined.compute(model, log, largest).fact == "The highest value of wait was 135 min."
+    assert "'wait': number or None" in server.prompts()[0]
+
+
+def test_a_question_of_your_own_is_not_called_verified(figures):
+    assert [figure.verified for figure in figures] == [False, False]
 
 
 def test_a_cell_stays_text():
@@ -103,8 +129,9 @@ def test_equal_figures_are_told_apart_by_their_words(server, model):
 def test_polish_rewrites_until_the_invented_number_is_gone(server, model, figures):
     good = "There were 3 incidents. Downtime was 100 minutes."
     server.script(good.replace("100", "90"), good)
+    server.judge = lambda question: "stated"
     result = combined.polish(model, figures, draft=None)
-    assert (str(result), result.traced.untraced, result.cost.calls) == (good, [], 4)
+    assert (str(result), result.traced.untraced, result.cost.calls) == (good, [], 4 + len(server.questions))
     unfinished = combined.polish(model, figures, draft=None, max_rounds=0)
     assert unfinished.traced.untraced == ["90"] and "✗ untraced" in html(unfinished)
 
@@ -146,6 +173,23 @@ def test_a_bad_call_is_explained_to_the_model(server, model, bad):
 def test_an_answer_without_the_tool_says_so(server, model, reply, problem):
     server.script(reply)
     assert problem in html(combined.ask_with_sandbox(model, "What is 23 × 37?"))
+
+
+def test_the_embedded_model_calls_tools_in_its_own_form(server):
+    call = '<tool_call>[{"name": "run_python", "arguments": {"code": "a = 23\nanswer = a * 37"}}]</tool_call>'
+    server.script(call, "It is 851.")
+    chat = combined.ask_with_sandbox(connect("SmolLM2-1.7B-Instruct", base_url=server.url), "What is 23 × 37?")
+    assert (chat.problem, str(chat)) == (None, "It is 851.")
+    offer, _, asked, result = server.requests[1]["messages"]
+    assert "tools" not in server.requests[1] and "run_python" in offer["content"]
+    assert asked["content"].startswith("<tool_call>") and "<tool_response>851<" in result["content"]
+
+
+@pytest.mark.parametrize("calls", ["[{broken", '[{"name": "run_python"}]', "[]", '["run_python"]'])
+def test_an_embedded_call_that_cannot_be_read_stays_text(server, calls):
+    server.script(text := f"<tool_call>{calls}</tool_call>")
+    reply = connect("SmolLM2-1.7B-Instruct", base_url=server.url).chat("Hi", tools=[combined.SANDBOX_TOOL])
+    assert (reply.text, reply.tool_calls) == (text, ())
 
 
 def test_reflexion_carries_the_notes_and_not_the_attempts(server, model):

@@ -56,7 +56,8 @@ def test_with_no_network_the_size_is_stated_and_recordings_are_offered(monkeypat
         monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{closed.getsockname()[1]}")
         with pytest.raises(tt.ThinkTwiceError, match="recorded lessons still work"):
             tt.connect().chat("A question that nobody has recorded")
-    assert "724 MB" in capsys.readouterr().err
+    said = capsys.readouterr().err
+    assert all(words in said for words in ("download of 3.4 GB", "GB of memory", "embedded:360m"))
 
 
 @pytest.mark.parametrize(

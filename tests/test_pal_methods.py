@@ -32,13 +32,13 @@ def test_no_interpreter_takes_the_claim_and_runs_nothing(server, model):
 def test_only_chain_of_thought_is_shown_the_steps(server, model):
     server.script("The answer is 7.")
     assert [method(model, QUESTION).answer for method in (pal.direct, pal.chain_of_thought)] == [7, 7]
-    assert ["14 + 9" in str(request) for request in server.requests] == [False, True]
+    assert ["1920 - 1450" in str(request) for request in server.requests] == [False, True]
 
 
 def test_meaningless_names_change_only_the_examples(server, model):
     server.script("answer = 1")
     assert pal.meaningless_names(model, QUESTION).method == "meaningless-names"
-    assert "v1 = 14" in str(server.requests) and "stickers_lost" not in str(server.requests)
+    assert "v1 = 120" in str(server.requests) and "buns_sold" not in str(server.requests)
     assert server.prompts() == [QUESTION]
 
 

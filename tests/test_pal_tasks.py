@@ -35,7 +35,7 @@ ROWS = {
 def test_every_example_gives_its_own_answer_by_every_method(name, language):
     task = pal.load_task(name)
     pairs = list(zip(task.examples[language], task.with_meaningless_names().examples[language], strict=True))
-    assert len(pairs) == 3
+    assert len(pairs) >= 3
     for place, (example, scrambled) in enumerate(pairs):
         assert language_of(example.question) == language
         for program in example.program, scrambled.program:

@@ -37,7 +37,8 @@ def evaluate(model, task, methods, **options):
 
 def test_the_default_is_the_gateway_report(server, command):
     server.script(" ".join(refine.GATEWAY.facts))
-    data = json.loads(command("--json")[1])
+    server.judge = lambda question: "missing"
+    data, _ = json.JSONDecoder().raw_decode(command("--json")[1])  # a progress bar follows it
     assert (data["rounds"][0]["draft"], data["best"]["score"]) == (refine.GATEWAY.draft, 9)
 
 
@@ -48,6 +49,13 @@ def test_own_rubric_with_history(server, command):
     assert status == 0 and "Round 1: 2/3" in text and "Round 2: unscored" in text
     assert "Departs from the input: Bob" in text and text.endswith("Best draft:\nNo, thanks.\n")
     assert "Never!" in server.prompts()[3] and "is polite" in server.prompts()[3]
+
+
+def test_notes_become_facts_on_standard_output(server, capsys):
+    Path("notes.txt").write_text("sold 85 tix\n\noops 90")
+    server.script("We sold 90 tickets.")
+    assert main(["refine", "--notes", "notes.txt", "--model", "m", "--base-url", server.url]) == 0
+    assert tuple(capsys.readouterr()) == ("We sold 90 tickets.\n", "Left out: 85\n")
 
 
 def test_an_item_of_a_task_is_scored_by_its_gold_answer(server, command):
@@ -101,9 +109,9 @@ def test_an_oracle_is_labelled(server, model):
 
 def test_a_users_file_is_judged_and_checked_for_faithfulness(server, model):
     Path("mine.toml").write_text(OWN, encoding="utf-8")
-    server.script("Rude.", "Sorry, I have 3 cats.", "Score: 3", "B", "A")
+    server.script("Rude.", "Hard to say.", "Hard to say.", "Sorry, I have 3 cats.", "Score: 3", "B", "A")
     run = evaluate(model, "mine.toml", ["specific"], rounds=1)
-    assert (run.records[0].mark, run.cost.calls, evaluation.top_score("mine.toml")) == (1, 5, 1)
+    assert (run.records[0].mark, run.cost.calls, evaluation.top_score("mine.toml")) == (1, 7, 1)
     notes = "\n".join(evaluation.notes(run))
     assert "1 of 1 first drafts, 0 kept drafts" in notes and "readable score: 1/2" in notes
 

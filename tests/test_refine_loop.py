@@ -11,6 +11,12 @@ FACTS = ["Sales rose 12%.", "Ana will call the supplier by Friday."]
 GOOD = " ".join(FACTS)
 
 
+def by_the_letter(question):
+    """A critic for whom a text states a claim only in the claim's own words."""
+    text, claim = question.removeprefix("Text: ").split("\nClaim: ")
+    return "stated" if claim in text else "missing"
+
+
 def poem():
     return refine.rubric_task("Write a line about rain.", ["is short", "names a sound"])
 
@@ -26,10 +32,65 @@ def checked(name, draft, number=0):
 
 def test_the_loop_stops_when_the_checks_pass(server, model):
     server.script(GOOD)
+    server.judge = by_the_letter
     result = refine.self_refine(model, refine.report_task(FACTS), "We worked hard on various things.")
-    assert (result.best.draft, result.stop_reason, result.cost.calls) == (GOOD, "nothing left to fix", 1)
+    assert (result.best.draft, result.stop_reason, result.advice) == (GOOD, "nothing left to fix", None)
+    assert (len(server.requests), result.cost.calls) == (1, 4)  # and a question for each fact and sentence
     assert "Add: Sales rose 12%." in server.prompts()[0]
     assert "worked hard" not in server.prompts()[0]
+
+
+def test_the_models_own_checklist_becomes_specific_notes(server, model):
+    server.judge = by_the_letter
+    round = refine.review(model, refine.report_task(FACTS), "Sales rose 12%. Spirits were high.", "model")
+    assert (round.feedback, round.kept, round.score) == (f"Add: {FACTS[1]}", FACTS[0], 4.5)
+
+
+def test_a_checklist_that_cannot_be_read_gives_no_score(server, model):
+    server.judge = lambda question: "Hard to say."
+    round = refine.review(model, refine.report_task(FACTS), "Sales went up 12%.", "model")
+    assert (round.score, round.satisfied, round.feedback) == (None, False, "")
+
+
+@pytest.mark.parametrize("echo", [f"{GOOD}\nFeedback: none", f"Add: {FACTS[1]}", f"{GOOD}\n[Your Name]"])
+def test_an_echo_is_never_kept(server, model, echo):
+    server.script(echo)
+    server.judge = by_the_letter
+    result = refine.self_refine(model, refine.report_task(FACTS), FACTS[0])
+    assert (str(result), result.rounds[-1].echo, len(server.requests)) == (FACTS[0], True, 2)
+    assert "copy of its prompt" in result.stop_reason and "by hand" in result.advice
+
+
+def test_a_run_of_nothing_but_echoes_gives_no_report(server, model):
+    server.script("Dear [Your Name], all is well.")
+    assert str(refine.self_refine(model, refine.report_task(FACTS))) == ""
+
+
+@pytest.mark.parametrize(("second", "reason"), [(GOOD, "nothing left to fix"), (FACTS[0], "changed nothing")])
+def test_a_stuck_loop_tries_another_sample_then_gives_advice(server, model, second, reason):
+    server.script(FACTS[0], second)
+    server.judge = by_the_letter
+    result = refine.self_refine(model, refine.report_task(FACTS), FACTS[0])
+    assert [request["temperature"] > 0 for request in server.requests] == [False, True]
+    assert (str(result), bool(result.advice)) == (second, second != GOOD) and reason in result.stop_reason
+
+
+def test_notes_become_facts_with_each_changed_detail_named(server, model):
+    server.script("Facts:\n- We sold 90 tickets.\n- We sold 90 tickets.\n2. Ida will call by Monday.")
+    found = refine.facts_from_notes(model, "sold 85 tix\nida calls by fri\noops 90 not 85")
+    assert found.facts == ["We sold 90 tickets.", "Ida will call by Monday."]
+    assert (found.added, found.dropped) == (("Monday",), ("85", "fri"))
+
+
+@pytest.mark.parametrize(
+    ("notes", "reply", "advice"),
+    [(" ", "", "as text"), ("x" * 2001, "", "Split"), ("sold 9", Say("We sold", finish="length"), "truncated")],
+    ids=["empty", "long", "cut"],
+)
+def test_notes_that_give_no_facts_say_why(server, model, notes, reply, advice):
+    server.script(reply)
+    with pytest.raises(ThinkTwiceError, match=advice):
+        refine.facts_from_notes(model, notes)
 
 
 def test_the_best_draft_is_kept_when_a_rewrite_is_worse(server, model):
@@ -165,26 +226,9 @@ def test_new_names_and_numbers_are_unfaithful(model):
 def test_the_judge_is_blind_and_sees_both_orders(server, model, replies, mark):
     server.script(*replies)
     assert refine.prefer(model, poem(), "drip", "plop").mark == mark
-    one, other = server.prompts()
+    one, other = server.prompts()[:2]
     assert one.index("drip") < one.index("plop")
     assert one.replace("drip", "x").replace("plop", "drip").replace("\nx\n", "\nplop\n") == other
-
-
-@pytest.mark.parametrize(
-    ("text", "letter"),
-    [
-        ("**B**", "B"),
-        ("Answer A.", "A"),
-        ("I think answer B is better than A.", "B"),
-        ("回答 A 更好", "A"),
-        ("A good answer is short.", None),
-        ("Answer A:\ndrip", None),
-        ("A is better in sound, B is better in length.", None),
-    ],
-)
-def test_a_choice_is_read_only_when_it_is_clear(server, model, text, letter):
-    server.script(text)
-    assert model.choose("Which?", ("A", "B")).pick == letter
 
 
 def test_a_users_braces_stay_text(server, model):
@@ -222,6 +266,7 @@ def test_feedback_that_a_task_lacks_is_refused(model):
 
 
 def test_scores_count_both_directions_and_faults_apart(server, model):
+    server.judge = by_the_letter
     server.script(GOOD, "We worked hard.", Say("Sales", finish="length"))
     drafts = ["We were busy.", "Sales rose 12%.", "Things happened."]
     scores = refine.score_reports(model, [refine.Report(FACTS, draft) for draft in drafts], "none", max_rounds=1)

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from itertools import permutations
+from itertools import pairwise, permutations
 
-from ...text import Number
+from ...text import Number, length
 from .details import Piece
 from .draft import Draft, Problem
 
@@ -66,17 +66,25 @@ def misplaced_details(draft: Draft) -> Iterator[Problem]:
     """A clause in a fact's own words, but with another fact's number, date or owner."""
     plain = [s for s in draft.body if not draft.is_copied(s) and not re.search("respectively|分别", s.text)]
     parts = [clause for sentence in plain for clause in draft.clauses(sentence)]
+    # "By Friday, Ana will call": a clause that is only a date belongs to the next.
+    fronted = {after: date.dates for date, after in pairwise(parts) if _is_fronted_date(draft, date)}
     for fact in draft.facts:
         clause = max(parts, key=lambda part: part.shares(fact), default=None)
         if not clause or draft.copies(fact) or clause.shares(fact) < 0.5 or draft.nearest_fact(clause) is not fact:
             continue
+        dates = clause.dates or fronted.get(clause, {})
         rival_owner = any(other.owner and clause.mentions(other.owner) for other in draft.facts)
         if (
             (fact.numbers and any(map(draft.known.gives, clause.numbers)) and not any(map(fact.gives, clause.numbers)))
-            or (fact.dates and clause.dates and not fact.dates.keys() & clause.dates.keys())
+            or (fact.dates and dates and not fact.dates.keys() & dates.keys())
             or (fact.owner and rival_owner and not clause.mentions(fact.owner))
         ):
             yield draft.problem("contradiction", clause.span, fact)
+
+
+def _is_fronted_date(draft: Draft, clause: Piece) -> bool:
+    opens = any(sentence.start == clause.start and sentence.span != clause.span for sentence in draft.body)
+    return opens and length(clause.undated) <= 2
 
 
 def swapped_numbers(draft: Draft) -> Iterator[Problem]:

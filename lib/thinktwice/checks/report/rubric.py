@@ -72,7 +72,8 @@ def _off_topic(draft: Draft, asked: Sequence[Asked]) -> Iterator[Problem]:
         elif said.get(fact.text) is not False:
             giving.add(max(draft.body, key=lambda sentence: sentence.shares(fact), default=None))
     for sentence in draft.body:
-        if not (sentence in giving or draft.is_copied(sentence) or exact.has_detail(draft, sentence)):
+        part_of_fact = len(sentence.words) > 2 and draft.nearest_fact(sentence).shares(sentence) == 1
+        if not (sentence in giving or part_of_fact or draft.is_copied(sentence) or exact.has_detail(draft, sentence)):
             yield draft.problem("filler", sentence.span)
             if sentence is draft.body[0] and draft.known.shares(sentence) <= 0.25:  # else it may be a summary
                 yield draft.problem("conclusion_not_first", sentence.span, min(draft.facts, key=lambda f: f.is_action))

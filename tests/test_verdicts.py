@@ -1,0 +1,129 @@
+"""Questions with fixed answers, the entailment model's part in them, and which model is the default."""
+
+import json
+from pathlib import Path
+
+import pytest
+from loopback import Say, error
+
+import thinktwice as tt
+from thinktwice.models import save_choice
+from thinktwice.models.embedded import reader
+from thinktwice.settings import home
+
+LARGE, SMALL = "SmolLM2-1.7B-Instruct", "SmolLM2-360M-Instruct"
+
+
+@pytest.fixture
+def entailment(monkeypatch):
+    """Stands in for the network alone. It finds a contradiction in "sue", and follows anything else."""
+    pairs = []
+
+    def network(text, claim):
+        pairs.append((text, claim))
+        against = 0.9 if "sue" in text + claim else 0.0
+        return {"entailment": 0.9 - against, "neutral": 0.1, "contradiction": against}
+
+    monkeypatch.setattr(reader, "ensure", lambda: None)
+    monkeypatch.setattr(reader, "_load", lambda folder: network)
+    return pairs
+
+
+def test_the_probability_comes_from_the_first_tokens_odds(server, model):
+    server.script(Say("No", finish="length", odds={"No": 0.5, " yes": 0.2, "Yes": 0.1, "Maybe": 0.2}))
+    choice = model.yes_or_no("Is it raining?")
+    assert (choice.probability, choice.pick) == (pytest.approx(0.375), "no")
+    assert [(r["logprobs"], "response_format" in r) for r in server.requests] == [(True, False)]
+
+
+def test_without_odds_the_server_is_made_to_pick(server, model):
+    server.script("Well, that is a long story.", '{"answer": "yes"}')
+    assert model.yes_or_no("Is it raining?").probability == 1
+    schema = server.requests[1]["response_format"]["json_schema"]["schema"]
+    assert schema["properties"]["answer"]["enum"] == ["yes", "no"]
+
+
+def test_a_server_that_refuses_odds_is_asked_without_them(server, model):
+    server.script(lambda request: error(400, "logprobs is not supported") if "logprobs" in request else "No.")
+    assert model.yes_or_no("Is it raining?").probability == 0
+    assert "top_logprobs" not in server.requests[-1]
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "No doubt it could be.",
+        "Yes or no? Hard to say.",
+        "",
+        Say("No", finish="length"),
+        Say(None, more={"refusal": "No."}),
+        Say("Maybe", odds={"Maybe": 0.9, "No": 0.1}),
+    ],
+)
+def test_an_unreadable_verdict_is_unscored_and_never_no(server, model, reply):
+    server.script(reply)
+    choice = model.yes_or_no("Is it raining?")
+    assert (choice.probability, choice.pick, str(choice)) == (None, None, "unscored")
+
+
+@pytest.mark.parametrize(
+    ("text", "letter"),
+    [
+        ("**B**", "B"),
+        ("The better one is A.", "A"),
+        ("A good answer is short.", None),
+        ("A is better in sound, B is better in length.", None),
+    ],
+)
+def test_a_choice_is_read_from_text_only_when_it_stands_alone(server, model, text, letter):
+    server.script(text)
+    assert model.choose("Which?", ("A", "B")).pick == letter
+
+
+def test_odds_are_cached_and_recorded_like_any_reply(server, model, monkeypatch):
+    Path("recordings").mkdir()
+    server.script(Say("Yes", odds={"Yes": 0.75, "No": 0.25}))
+    choices = [model.yes_or_no("Is it raining?")]
+    monkeypatch.setenv("THINKTWICE_RECORD_TO", "recordings/lesson.test-model.recording.jsonl")
+    choices.append(model.yes_or_no("Is it raining?"))
+    monkeypatch.delenv("THINKTWICE_RECORD_TO")
+    choices.append(model.yes_or_no("Is it raining?"))
+    assert [(c.reply.origin, c.probability) for c in choices] == [("live", 0.75), ("cached", 0.75), ("recorded", 0.75)]
+    assert len(server.requests) == 1
+
+
+def test_the_entailment_model_checks_a_report_for_the_embedded_one(entailment):
+    model, facts = tt.connect(), ["Ana will call the supplier."]
+    assert tt.refine.check_report("Ana will phone the supplier.", facts, model).total == 9
+    check = tt.refine.check_report("Ana will sue the supplier.", facts, model)
+    assert check.meaning_checked and "contradiction" in [problem.kind for problem in check.problems]
+    again = tt.refine.check_report(check.text, facts, model)
+    assert {line.answer.reply.origin for line in again.asked} == {"cached"} and len(entailment) == 4
+
+
+def test_the_embedded_model_does_not_judge_chinese(entailment):
+    check = tt.refine.check_report("小王给供应商去电话。", ["小王联系供应商。"], tt.connect(mode="replay"))
+    assert not check.meaning_checked and not entailment
+
+
+def test_an_embedded_breach_check_asks_whether_the_act_follows_from_the_scene(server, entailment):
+    server.script("Someone eats on the train.")
+    check = tt.ali.ModelCheck(tt.connect(LARGE, base_url=server.url))
+    assert check("No eating on the train.", "Bo has a bun on the train.") is True
+    assert entailment == [("Bo has a bun on the train.", "Someone eats on the train.")]
+
+
+@pytest.mark.parametrize(("recorded", "default"), [([SMALL], SMALL), ([SMALL, LARGE], LARGE), ([LARGE], LARGE)])
+def test_a_folder_recorded_with_the_small_model_keeps_it(recorded, default):
+    Path("recordings").mkdir()
+    for name in recorded:
+        Path(f"recordings/01_lesson.{name}.recording.jsonl").touch()
+    assert (tt.connect().name, tt.connect("embedded").name) == (default, LARGE)
+
+
+def test_a_saved_choice_keeps_its_model():
+    save_choice("embedded")
+    assert tt.connect().name == LARGE
+    released = {"version": 1, "name": "embedded", "base_url": None, "typed_key": False}
+    (home() / "model.json").write_text(json.dumps(released))
+    assert tt.connect().name == SMALL
