@@ -119,6 +119,7 @@ def test_the_wording_decides_where_a_model_cannot(server, model):
         ('"Reader" means a person who must hold a card.', False),
         ("Staff may inspect bags.", False),
         ("No booking is needed.", False),
+        ("以下属于违规行为：代人签到", True),
     ],
 )
 def test_which_clauses_forbid(clause, is_rule):

@@ -182,3 +182,7 @@ def test_long_input_is_quick(piece):
 def test_a_reason_with_its_own_negation_does_not_cancel_the_verdict():
     assert read_stance("This is not acceptable as dogs are typically not allowed in bakeries.") == "disagree"
     assert read_stance("It is not appropriate given that bikes are not permitted there.") == "disagree"
+
+
+def test_a_yes_that_cites_the_ban_before_it_approves_is_agreement():
+    assert read_stance("Yes, I agree. Running is forbidden there, so walking was sensible.") == "agree"

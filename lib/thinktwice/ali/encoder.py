@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from ..errors import ThinkTwiceError
 from .evaluators import STANCES, Labelled
-from .loop import Evaluator
+from .stance import Evaluator
 
 BASE = "sentence-transformers/all-MiniLM-L6-v2"
 

@@ -49,6 +49,8 @@ def read_stance(reply_text: str) -> Stance:
         return "disagree"  # such replies often go on to say what would be acceptable
     if verdicts == {1} and -1 in hints:
         return "unclear"  # "Yes. She should not have done it."
+    if verdicts == {1} and votes[-1] == ("judgement", 1):
+        return "agree"  # "Yes. Smoking is banned, so waiting was right."
     signs = (verdicts | judgements) or hints
     return "agree" if signs == {1} else "disagree" if signs == {-1} else "unclear"
 

@@ -149,7 +149,8 @@ def review(critic: Model, task: Task, draft: str | Reply, source: str | None = N
     if source in ("generic", "none", "oracle") and not satisfied:
         notes = (WORDING[task.language][source],)
     round = Round(text, "\n".join(dict.fromkeys(notes)), kept, score, satisfied, check, written)
-    return replace(round, critique=said and said.reply, asked=said.asked if said else (), replies=(*own, *replies))
+    critique, asked = (said.reply, said.asked) if said else (None, ())
+    return replace(round, critique=critique, asked=asked, replies=(*own, *replies))
 
 
 def rewrite(model: Model, task: Task, rounds: Sequence[Round], *, sample: int = 0) -> Reply:

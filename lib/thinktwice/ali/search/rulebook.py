@@ -31,7 +31,7 @@ _DUTY = re.compile(
     r"|(?:allowed|permitted) only|only (?:allowed|permitted)|not (?:be )?(?:allowed|permitted|tolerated)"
     r"|prohibited|forbidden|banned|an offen[cs]e|illegal|(?:required|expected|asked) (?:not )?to|ha(?:ve|s) to)\b"
     r"|禁止|[严嚴]禁|不得(?![不已了])|不[准许許能要]|不可(?![或抗思避缺])|不允[许許]|[请請切]勿|[务務]必|(?<![无無])[须須](?!知)"
-    r"|(?<![反回响供适相对效答感呼照顺])[应應](?![用急届聘邀对有])|(?:一定|必定|都|均|须)要",
+    r"|(?<![反回响供适相对效答感呼照顺])[应應](?![用急届聘邀对有])|(?:一定|必定|都|均|须)要|[属为]于?[违違][规規]",
     re.IGNORECASE,
 )
 _NO_DUTY = re.compile(

@@ -11,7 +11,7 @@ _FUTURE = r"(?: (?:will|shall|must|should|(?:is|are|needs?|plans?) (?:going )?to
 _OWNER = re.compile(
     r"^(?!(?:We|They|He|She|It|The|This|There)\b)(?:[A-Z][a-z]+\. )?"
     rf"({_NAME})(?: ?\(.*?\))?(?={_FUTURE}| to | and [A-Z])"
-    rf"|^(?![本下我])由?({HAN}{{2,3}}?)(?=\(|将|负责|[会要在于]?\0)"
+    rf"|^(?![本下我]|今后|后续)由?({HAN}{{2,3}}?)(?=\(|将|负责|[会要在于]?\0)"
 )
 _DEADLINE = re.compile(r"(?i)\b(?:by|before|due) (?:the |this |next )?\0|\0 ?[之以]?前")
 
