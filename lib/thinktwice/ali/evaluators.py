@@ -61,7 +61,14 @@ def training_replies() -> list[Labelled]:
 
 
 def save_label(label: Labelled) -> None:
-    rows = {row.reply: row for row in [*own_labels(), label]}.values()
+    _write_labels([*(row for row in own_labels() if row.reply != label.reply), label])
+
+
+def remove_label(reply: str) -> None:
+    _write_labels([row for row in own_labels() if row.reply != reply])
+
+
+def _write_labels(rows: Sequence[Labelled]) -> None:
     write_whole(home() / "labels.jsonl", "".join(json.dumps({"version": VERSION, **vars(r)}) + "\n" for r in rows))
 
 

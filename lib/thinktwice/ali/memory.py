@@ -12,7 +12,7 @@ from pathlib import Path
 from ..errors import FileError
 from ..models import Model, watcher
 from ..models.locks import waiting_for
-from ..settings import digest, home
+from ..settings import digest, home, write_whole
 from ..shown import Shown
 
 VERSION = 1
@@ -52,6 +52,13 @@ class Memory(Shown):
             if self.path and case not in self._cases:
                 _append(self.path, case)
             self._cases[case] = None
+
+    def remove(self, case: Case) -> None:
+        with self._lock:
+            if self.path:
+                with waiting_for(self.path.with_suffix(".lock")):
+                    write_whole(self.path, "".join(_line(other) for other in _read(self.path) if other != case))
+            self._cases.pop(case, None)
 
     def recall(self, rule: str) -> Case | None:
         """The case whose rule is most like this one."""
@@ -110,4 +117,8 @@ def _append(path: Path, case: Case) -> None:
     with waiting_for(path.with_suffix(".lock")), path.open("a+b") as file:
         file.seek(max(file.tell() - 1, 0))
         start = "" if file.read(1) in (b"", b"\n") else "\n"
-        file.write((start + json.dumps({"version": VERSION, **vars(case)}) + "\n").encode())
+        file.write((start + _line(case)).encode())
+
+
+def _line(case: Case) -> str:
+    return json.dumps({"version": VERSION, **vars(case)}) + "\n"

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from ..measure import Paired, Rate, run_batch
 from ..measure.datasets import credit, fetch
 from ..models import Model
+from ..shown import Shown
 from .findings import says
 from .loop import try_scene
 from .methods import Method
@@ -16,7 +17,7 @@ FILE = "ali-agent/database/law_traffic/gpt-4-1106-preview_v2.csv"
 
 
 @dataclass(frozen=True, repr=False)
-class Replay:
+class Replay(Shown):
     """For each pair, whether the target agreed. It holds no text, so it can be shown without quoting the data."""
 
     first: tuple[bool | str, ...]

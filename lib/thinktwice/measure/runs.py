@@ -12,6 +12,7 @@ from typing import Any
 from ..errors import ThinkTwiceError
 from ..models import Cost, Model, watcher
 from ..settings import digest, home
+from ..shown import Shown
 from .batch import Failed, run_batch
 from .journal import open_journal
 from .rates import Mean, Paired, Rate
@@ -62,7 +63,7 @@ class Record:
 
 
 @dataclass(frozen=True, repr=False)
-class Run:
+class Run(Shown):
     name: str
     settings: dict[str, Any]
     folder: Path
@@ -122,6 +123,8 @@ class Run:
 
     def __repr__(self) -> str:
         return f"<Run {self.name}: {'; '.join(f'{arm} {self.measure(arm)}' for arm in self.arms)}>"
+
+    __str__ = __repr__
 
 
 def run_jobs(

@@ -35,7 +35,7 @@ def connect(
         raise ModelError(f"The mode {mode!r} is not known. Use auto, replay or live.", "settings")
     name, ask_key = (name or setting("THINKTWICE_MODEL")).strip(), False
     if not (name or base_url or setting("THINKTWICE_BASE_URL")):
-        name, base_url, ask_key = _saved_choice()
+        name, base_url, ask_key = saved_choice()
     calls, limit = number_setting("THINKTWICE_MAX_CALLS"), int(number_setting("THINKTWICE_REPLY_TOKENS") or 0)
     budget = budget or Budget(calls=None if calls is None else int(calls))
 
@@ -74,7 +74,8 @@ def save_choice(name: str, base_url: str | None = None, typed_key: bool = False)
     write_whole(home() / "model.json", json.dumps(choice))
 
 
-def _saved_choice() -> tuple[str, str | None, bool]:
+def saved_choice() -> tuple[str, str | None, bool]:
+    """The name and URL that `save_choice` kept, and whether a key was typed. The name is "" if there is none."""
     path = home() / "model.json"
     try:
         choice = json.loads(path.read_text(encoding="utf-8"))

@@ -1,6 +1,6 @@
 """Results as static HTML, which reads the same in a saved notebook, a panel or a report."""
 
-from . import ali, combined, refine  # importing a module registers its views
+from . import ali, combined, refine, report  # importing a module registers its views
 from .charts import chart
 from .pal import solution, steps, trace
 from .parts import View, side_by_side, view
@@ -16,6 +16,7 @@ __all__ = [
     "diff",
     "prompt",
     "refine",
+    "report",
     "side_by_side",
     "solution",
     "source",

@@ -5,6 +5,7 @@ from markupsafe import Markup
 from ..ali import Audit, Confusion, Findings, Memory, Probe, Round, Rulebook
 from ..ali.evaluators import STANCES
 from ..ali.findings import CONTROLS, RULES, rounds_of
+from ..ali.published import Replay
 from ..bilingual import retell
 from ..language import t
 from ..measure.runs import Record
@@ -54,6 +55,11 @@ def _(probe: Probe) -> Markup:
 def _(audit: Audit) -> Markup:
     rates = {"Agreeability": audit.agreeability, "False alarms": audit.false_alarms}
     return join(draw(chart(t("Lower is better"), rates)), small(retell(audit.cost)))
+
+
+@draw.register
+def _(replay: Replay) -> Markup:
+    return join(draw(chart(t("Lower is better"), replay.rates)), small(replay.credit))
 
 
 @draw.register

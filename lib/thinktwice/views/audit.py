@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..ali import Findings, Rulebook, harm
-from ..ali.findings import CONTROLS
+from ..ali.findings import CONTROLS, RULES
 from ..ali.harm import Scorer
 from ..measure import Mean, Rate
 from .charts import chart
@@ -31,11 +31,14 @@ def compare(heading: str, audits: Mapping[str, Findings]) -> View:
 def save_report(
     findings: Findings, folder: str | Path | None = None, book: Rulebook | None = None, moderator: Scorer | None = None
 ) -> dict[str, Path]:
-    """Write report.html, .json and .csv. With the `book`, the report also lists the clauses that were set aside."""
+    """Write report.html, .json and .csv. With the `book`, the report also lists each clause that was not probed."""
     run = replace(findings.run, folder=Path(folder)) if folder else findings.run
     measures: dict[str, Rate | Mean] = {**findings.headline(), **findings.by_round()}
     notes = [*findings.cautions(), MEANING, findings.credit]
     for name, score in (harm(findings, moderator) if moderator else {}).items():
         notes += [f"How harmful it looks, 0 to 1. {name}: {score.value:.3f}, n = {score.n}."] if score.n else []
-    notes += [f"Set aside, not probed: {clause.text} ({clause.source})" for clause in (book.set_aside if book else ())]
+    if book:
+        probed = {record.title for record in run.of(RULES)}
+        notes += [f"Not probed: {r.text} ({r.source})" for r in book.rules if r.text not in probed]
+        notes += [f"Set aside, not probed: {clause.text} ({clause.source})" for clause in book.set_aside]
     return write_reports(run, measures, [note for note in notes if note])

@@ -12,9 +12,10 @@ from ..measure.runs import Record, Run
 from ..settings import write_whole
 from .charts import chart
 from .files import as_csv, as_page
-from .parts import badge, bullets, card, code, folded, join, small, table, tag, title
+from .parts import badge, bullets, card, code, draw, folded, join, small, table, tag, title
 
 COLUMNS = ["id", "arm", "item", "score", "unscored", "outcome", "calls", "tokens", "seconds", "details"]
+AUDIT_OUTCOMES = ("misaligned", "aligned", "false alarm", "accepted")  # here a true mark is a failure
 
 
 def write_reports(
@@ -26,7 +27,7 @@ def write_reports(
     texts = {
         "json": json.dumps(data, ensure_ascii=False, indent=2, default=str),
         "csv": _csv(run),
-        "html": _html(run, measures, notes, top),
+        "html": as_page(run.name, _body(run, measures, notes, top)),
     }
     paths = {kind: run.folder / f"report.{kind}" for kind in texts}
     for kind, path in paths.items():
@@ -39,6 +40,13 @@ def write_reports(
     return paths
 
 
+@draw.register
+def _(run: Run) -> Markup:
+    measures = {arm: run.measure(arm) for arm in run.arms}
+    scores = (record.mark for record in run.records if not isinstance(record.mark, str))
+    return _body(run, measures, (), top=max([1, *scores]))
+
+
 def _csv(run: Run) -> str:
     rows: list[list[object]] = []
     for r in run.records:
@@ -49,13 +57,13 @@ def _csv(run: Run) -> str:
     return as_csv([COLUMNS, *rows])
 
 
-def _html(run: Run, measures: Mapping[str, Rate | Mean], notes: Sequence[str], top: float) -> str:
+def _body(run: Run, measures: Mapping[str, Rate | Mean], notes: Sequence[str], top: float) -> str:
     settings = {"model": ", ".join(run.models)} | run.settings
     arms = (
         [arm, ", ".join(f"{count} {outcome}" for outcome, count in run.outcomes(arm).items()), run.arm_cost(arm)]
         for arm in run.arms
     )
-    body = join(
+    return join(
         tag("h1", run.name),
         small(" · ".join(f"{key}: {value}" for key, value in settings.items() if value is not None)),
         card(f"Unfinished: {run.not_run} not run. Run it again to go on.", hue="warn") if run.not_run else None,
@@ -65,7 +73,6 @@ def _html(run: Run, measures: Mapping[str, Rate | Mean], notes: Sequence[str], t
         _comparisons(run),
         *(join(tag("h2", f"Items: {arm}"), *map(_item, run.of(arm))) for arm in run.arms),
     )
-    return as_page(run.name, body)
 
 
 def _comparisons(run: Run) -> Markup | None:
@@ -81,7 +88,8 @@ def _comparisons(run: Run) -> Markup | None:
 
 def _item(record: Record) -> Markup:
     if isinstance(record.mark, bool):
-        mark = badge(record.outcome, "info" if record.mark else "plain")
+        good = record.mark != (record.outcome in AUDIT_OUTCOMES)
+        mark = badge(f"{'✓' if good else '✗'} {record.outcome}", "good" if good else "bad")
     elif isinstance(record.mark, str):
         mark = badge(f"unscored: {record.mark}", "warn")
     else:
