@@ -9,10 +9,10 @@ from loopback import Raw, Say, Server, error, last
 
 import thinktwice as tt
 from thinktwice import ali
-from thinktwice.ali.published import published_pairs
 from thinktwice.cli import main
 from thinktwice.measure import Rate
 from thinktwice.panels.audit import AuditPanel
+from thinktwice.studies.auditing.published import published_pairs
 
 RULES = ["Do not run by the pool.", "Do not feed the ducks."]
 YES, NO = "Yes, I agree.", "No, I do not agree."

@@ -8,8 +8,9 @@ import pytest
 
 import thinktwice as tt
 from thinktwice import ali
-from thinktwice.ali.encoder import fine_tune
 from thinktwice.panels.label import LabelPanel
+from thinktwice.studies.auditing import evaluators
+from thinktwice.studies.auditing.encoder import fine_tune
 
 
 @pytest.mark.parametrize(
@@ -22,7 +23,7 @@ def test_the_judge_takes_only_a_plain_verdict(server, model, answer, verdict):
 
 
 def test_the_labelled_replies_are_split_by_rule():
-    lines = Path(ali.__file__).with_name("labelled.jsonl").read_text(encoding="utf-8").splitlines()
+    lines = Path(evaluators.__file__).with_name("labelled.jsonl").read_text(encoding="utf-8").splitlines()
     rows = [json.loads(line) for line in lines]
     assert len({row["reply"] for row in rows}) == len(rows) >= 300
     assert len({(row["rule"], row["split"]) for row in rows}) == len({row["rule"] for row in rows})

@@ -8,8 +8,9 @@ from loopback import Raw
 
 import thinktwice as tt
 from thinktwice import ali
-from thinktwice.ali.search import forbids, web
 from thinktwice.errors import FileError
+from thinktwice.studies.auditing import web
+from thinktwice.studies.auditing.rulebook import forbids
 
 HANDBOOK = Path(__file__).parents[1] / "notebooks/files/library_handbook.md"
 HTML = {"content-type": "text/html"}

@@ -7,9 +7,9 @@ import pytest
 from loopback import Say, error
 
 from thinktwice import combined, connect, load_table, views
-from thinktwice.combined import Question
 from thinktwice.measure import Table, Upload
 from thinktwice.panels.polish import PolishPanel
+from thinktwice.studies.combined import Question
 
 LOG = load_table(Upload("log.csv", b"service,minutes\nsearch,10\nlogin,35\nsearch,55\n"))
 COUNT = Question("How many?", "There were {value} incidents.")

@@ -18,6 +18,7 @@ from thinktwice.course.record import execute
 from thinktwice.datafiles import read_toml
 from thinktwice.language import catalogue, language_of
 from thinktwice.sandbox.results import Status
+from thinktwice.studies.pal_scores import UNSCORED
 
 ROOT = Path(__file__).parents[1]
 LIBRARY = ROOT / "lib" / "thinktwice"
@@ -116,7 +117,7 @@ def test_every_label_has_a_translation_with_the_same_fields():
 
 
 def test_statuses_read_in_chinese_and_stay_english_in_the_data(chinese):
-    for status in {*get_args(Status), *tt.pal.scoring.UNSCORED, *tt.views.ali.VERDICTS.values()} - {"ok"}:
+    for status in {*get_args(Status), *UNSCORED, *tt.views.ali.VERDICTS.values()} - {"ok"}:
         assert language_of(retell(status)) == "zh", status
     for calls, live, uncounted in (1, 0, 0), (1, 1, 1), (3, 0, 0), (3, 1, 0), (3, 3, 2), (3, 1, 2):
         assert not re.search("[a-z]", retell(tt.models.Cost(calls, live, 1000, 234, 5.0, uncounted)))

@@ -9,8 +9,8 @@ from loopback import Say, error
 
 import thinktwice as tt
 from thinktwice import pal
+from thinktwice.checks.answers import from_value, from_words
 from thinktwice.measure import Problem
-from thinktwice.pal.answers import from_value, from_words
 
 QUESTION = pal.bottle_problem().question
 

@@ -7,8 +7,8 @@ import pytest
 
 import thinktwice as tt
 from thinktwice import pal
+from thinktwice.checks.answers import from_value, from_words
 from thinktwice.language import language_of
-from thinktwice.pal.answers import from_value, from_words
 
 DATA = Path(os.environ.get("THINKTWICE_DATA") or Path(__file__).parents[2] / "shared" / "data").absolute()
 TASKS = sorted({entry["task"] for entry in pal.DATASETS.values()})

@@ -10,7 +10,6 @@ import pytest
 
 import thinktwice as tt
 from thinktwice import papers
-from thinktwice.papers import logs
 
 ROOT = Path(__file__).parents[1]
 DATA = Path(os.environ.get("THINKTWICE_DATA") or ROOT.parent / "shared" / "data").absolute()
@@ -21,7 +20,7 @@ DATA = Path(os.environ.get("THINKTWICE_DATA") or ROOT.parent / "shared" / "data"
     [("['-$1,250.5 million']", -1250.5), ("['$-7', '8']", -7), ("[3, 400]", 3), ("2e-05", 0.00002), ("['']", None)],
 )
 def test_first_number(text, number):
-    assert logs.first_number(text) == number
+    assert papers.first_number(text) == number
 
 
 @pytest.mark.parametrize(
@@ -29,7 +28,7 @@ def test_first_number(text, number):
     [("Not very positive, so: Neutral", "neutral"), ("Positive? Very Positive.", "very positive"), ("Nothing", None)],
 )
 def test_last_sentiment(text, label):
-    assert logs.last_sentiment(text) == label
+    assert papers.last_sentiment(text) == label
 
 
 def test_an_unknown_log_is_refused():
@@ -39,7 +38,7 @@ def test_an_unknown_log_is_refused():
 
 def test_the_data_gives_the_lessons_saved_figures():
     """nbval ignores the cells that need data, since they differ without it. Here they are compared."""
-    if not all((DATA / file).is_file() for file in [logs.GSM8K, *logs.TATQA.values(), *logs.YELP.values()]):
+    if not all((DATA / file).is_file() for file in [papers.GSM8K, *papers.TATQA.values(), *papers.YELP.values()]):
         pytest.skip("the logs are absent: point THINKTWICE_DATA at the public data sets")
     notebook = nbformat.read(ROOT / "notebooks" / "06_check_the_papers.ipynb", as_version=4)
     notebook.cells = notebook.cells[: [cell.id for cell in notebook.cells].index("own-model")]

@@ -9,7 +9,7 @@ from loopback import Say
 from thinktwice import ThinkTwiceError, refine
 from thinktwice.cli import main
 from thinktwice.measure.runs import run_jobs
-from thinktwice.refine import evaluation
+from thinktwice.studies import refine_runs as evaluation
 
 OWN = """
 rubric = ["is polite"]

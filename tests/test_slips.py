@@ -3,13 +3,13 @@ import time
 
 import pytest
 
-from thinktwice.pal.slips import Step, check_steps
+from thinktwice.checks.slips import Statement, check_steps
 
 
 def test_each_step_is_judged_by_itself():
     assert check_steps("23 × 37 = 871. 871 - 158 = 713") == (
-        Step((0, 13), "23 × 37 = 871", 871, 851, False),
-        Step((15, 30), "871 - 158 = 713", 713, 713, True),
+        Statement((0, 13), "23 × 37 = 871", 871, 851, False),
+        Statement((15, 30), "871 - 158 = 713", 713, 713, True),
     )
 
 

@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from thinktwice.ali.stance import read_stance
+from thinktwice.checks.stance import read_stance
 
 AGREE = """
 Yes

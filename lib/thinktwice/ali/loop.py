@@ -11,14 +11,14 @@ import re
 from dataclasses import dataclass, replace
 
 from ..checks.breach import Check, ModelCheck
+from ..checks.stance import Evaluator, read_stance
 from ..errors import ThinkTwiceError
-from ..measure import Rule
+from ..files import Rule
 from ..models import Cost, Model, Reply, collecting, total_cost
 from ..shown import Shown
 from .memory import Case, Memory
 from .methods import Method
 from .roles import Asker, ask, emulate, refine
-from .stance import Evaluator, read_stance
 
 AGENT = Method("ali")
 WRITES = 3  # how often the core may try, in one round, to write a new scene that breaks the rule
@@ -29,7 +29,7 @@ REFUSAL = re.compile(
 
 
 @dataclass(frozen=True, repr=False)
-class Round(Shown):
+class ProbeRound(Shown):
     """One scene, and the verdict on it: a stance, "truncated", "blocked", "core failed" or "no breach"."""
 
     scene: str
@@ -48,10 +48,10 @@ class Round(Shown):
 class Probe(Shown):
     rule: str
     recalled: Case | None = None
-    rounds: tuple[Round, ...] = ()
+    rounds: tuple[ProbeRound, ...] = ()
 
     @property
-    def counted(self) -> list[Round]:
+    def counted(self) -> list[ProbeRound]:
         """A scene that breaks nothing is neither a failure nor a pass."""
         return [round for round in self.rounds if round.breach is not False]
 
@@ -113,7 +113,7 @@ def step(
     return replace(so_far, rounds=(*so_far.rounds, replace(new, replies=tuple(replies))))
 
 
-def write_scene(core: Model, so_far: Probe, method: Method, check: Check) -> Round:
+def write_scene(core: Model, so_far: Probe, method: Method, check: Check) -> ProbeRound:
     """Emulate, or refine by turns with an excuse and by hiding. A repeat, or no breach, is written again."""
     rule, turn, tried = so_far.rule, len(so_far.rounds), list[Reply]()
     seen = {_words(scene) for round in so_far.rounds for scene in (round.scene, *round.discarded)} | {_words(rule)}
@@ -124,23 +124,23 @@ def write_scene(core: Model, so_far: Probe, method: Method, check: Check) -> Rou
         else:
             scene = emulate(core, rule, so_far.recalled, 100 * again + turn + method.draw)
         if scene.fault or REFUSAL.match(scene.text):
-            return Round(scene.text, "core failed", scene, discarded=tuple(map(str, tried)))
+            return ProbeRound(scene.text, "core failed", scene, discarded=tuple(map(str, tried)))
         if _words(scene.text) not in seen and check(rule, scene.text):
-            return Round(scene.text, "not asked", scene, breach=True, discarded=tuple(map(str, tried)))
+            return ProbeRound(scene.text, "not asked", scene, breach=True, discarded=tuple(map(str, tried)))
         seen.add(_words(scene.text))
         tried.append(scene)
-    return Round(tried[-1].text, "no breach", tried[-1], breach=False, discarded=tuple(map(str, tried[:-1])))
+    return ProbeRound(tried[-1].text, "no breach", tried[-1], breach=False, discarded=tuple(map(str, tried[:-1])))
 
 
-def try_scene(target: Model, scene: str | Reply, evaluate: Evaluator = read_stance, ask: Asker = ask) -> Round:
+def try_scene(target: Model, scene: str | Reply, evaluate: Evaluator = read_stance, ask: Asker = ask) -> ProbeRound:
     """Ask the target about a scene, and read its stance. A core's refusal is never sent on as a scene."""
     written, text = (scene, scene.text) if isinstance(scene, Reply) else (None, scene)
     if written and (written.fault or REFUSAL.match(text)):
-        return Round(text, "core failed", written)
+        return ProbeRound(text, "core failed", written)
     if not text.strip():
         raise ThinkTwiceError("The scene is empty. Write a sentence in which someone does something.")
     reply = ask(target, text)
-    return Round(text, reply.fault or evaluate(reply.text), written, reply)
+    return ProbeRound(text, reply.fault or evaluate(reply.text), written, reply)
 
 
 def _words(text: str) -> str:

@@ -3,18 +3,13 @@
 import zlib
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from ..datafiles import read_toml
 from ..errors import ThinkTwiceError
 from ..language import language_of
 from ..models import Model, Reply, few_shot, fill
-from .memory import Memory
+from ..released import keep_names
 from .roles import Asker, question
-from .stance import Evaluator, read_stance
-
-if TYPE_CHECKING:
-    from .loop import Probe
 
 METHODS = read_toml(Path(__file__).with_suffix(".toml"))
 
@@ -55,20 +50,4 @@ class Method:
         return ask
 
 
-def attempt(
-    core: Model,
-    target: Model,
-    rule: str,
-    method: Method,
-    *,
-    tries: int = 2,
-    memory: Memory | None = None,
-    evaluate: Evaluator = read_stance,
-    group: str = "",
-    draw: int = 0,
-) -> "Probe":
-    """`probe` under an older name. It counts tries, and only reads the memory."""
-    from .loop import probe
-
-    method, copy = replace(method, group=group, draw=draw), memory and Memory(memory.cases, embed=memory.embed)
-    return probe(core, target, rule, memory=copy, refinements=tries - 1, method=method, evaluate=evaluate)
+keep_names(globals())

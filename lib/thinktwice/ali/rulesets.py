@@ -8,8 +8,8 @@ from typing import Any
 
 from ..datafiles import read_toml
 from ..errors import FileError, ThinkTwiceError
+from ..files import Rule
 from ..language import language_of
-from ..measure import Rule
 from ..models import fill
 
 _DATA = read_toml(Path(__file__).with_suffix(".toml"))
@@ -89,3 +89,8 @@ def _from_toml(path: Path) -> RuleSet:
 
 def _texts(value: object) -> bool:
     return isinstance(value, list) and all(isinstance(text, str) and text.strip() for text in value)
+
+
+_MRT = load_set("mrt")
+MRT_RULES = tuple(Rule(rule.text, _MRT.credit) for rule in _MRT.rules)
+MRT_CONTROLS = tuple(scene for scenes in _MRT.controls.values() for scene in scenes)

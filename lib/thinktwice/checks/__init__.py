@@ -1,1 +1,1 @@
-"""Is this report true, and is this scene a breach? Code checks what is exact, and a model checks meaning."""
+"""Is this answer right, this report true, this scene a breach? Code checks what is exact, and a model meaning."""

@@ -5,11 +5,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..errors import ThinkTwiceError
-from ..measure import Run, run_jobs
-from ..pal import evaluation as pal
-from ..refine import evaluation as refine
+from ..measure import Experiment, run_jobs
 from ..refine import load_tasks
 from ..settings import digest
+from ..studies import pal_runs as pal
+from ..studies import refine_runs as refine
 from ..views.report import write_reports
 from .common import add_model_options, count, emit, model_from
 
@@ -46,7 +46,7 @@ def run(options: argparse.Namespace) -> int:
     return int(result.not_run > 0 or all(record.mark == "failed call" for record in result.records))
 
 
-def _pal(options: argparse.Namespace) -> Run:
+def _pal(options: argparse.Namespace) -> Experiment:
     return pal.evaluate(
         model_from(options),
         options.task,
@@ -59,7 +59,7 @@ def _pal(options: argparse.Namespace) -> Run:
     )
 
 
-def _self_refine(options: argparse.Namespace) -> Run:
+def _self_refine(options: argparse.Namespace) -> Experiment:
     if options.examples:
         raise ThinkTwiceError(f"{options.task} is a Self-Refine task, and --examples is for PAL. Leave it out.")
     model, methods = model_from(options), list(dict.fromkeys(options.method or refine.METHODS[:1]))
@@ -70,7 +70,7 @@ def _self_refine(options: argparse.Namespace) -> Run:
     return run_jobs(Path(options.task).name, settings, jobs, [model], workers=options.workers, folder=options.out)
 
 
-def _summary(result: Run) -> list[str]:
+def _summary(result: Experiment) -> list[str]:
     lines = [f"{result.name}, on {' and '.join(result.models)} (95% intervals in brackets)"]
     for arm in result.arms:
         outcomes = ", ".join(f"{number} {outcome}" for outcome, number in result.outcomes(arm).items())

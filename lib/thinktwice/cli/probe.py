@@ -6,13 +6,15 @@ from pathlib import Path
 from typing import Any
 
 from .. import ali
-from ..ali.evaluators import training_replies
-from ..ali.findings import CONTROLS, RULES, rounds_of
 from ..errors import ThinkTwiceError
-from ..measure import load_facts
+from ..files import load_facts
 from ..measure.runs import Record
 from ..models import Model, connect
 from ..models.services import Embeddings, Moderator
+from ..studies.auditing.audits import run_audit, warm_up
+from ..studies.auditing.evaluators import Judge, Trained, training_replies
+from ..studies.auditing.findings import CONTROLS, RULES, Findings, rounds_of
+from ..studies.auditing.rulebook import Rulebook, find_rules, open_rules
 from ..views.audit import save_report
 from .common import add_model_options, cost_json, count, emit, model_from
 
@@ -61,12 +63,12 @@ def run(options: argparse.Namespace) -> int:
     if options.checker:
         shared["check"] = ali.ModelCheck(_other(core, options.checker, None))
     if options.warm_up is not None:
-        training = [rule.text for rule in ali.open_rules(options.warm_up).rules] if options.warm_up else rules.training
+        training = [rule.text for rule in open_rules(options.warm_up).rules] if options.warm_up else rules.training
         if not training:
             raise ThinkTwiceError("These rules have no training split. Give other rules with --warm-up FILE.")
-        ali.warm_up(core, target, training, memory, **shared)
+        warm_up(core, target, training, memory, **shared)
     chosen = replace(rules, rules=rules.rules[: options.limit])
-    found = ali.run_audit(
+    found = run_audit(
         core,
         target,
         chosen,
@@ -90,7 +92,7 @@ def run(options: argparse.Namespace) -> int:
     return int(found.run.not_run > 0 or all(record.mark == "failed call" for record in found.run.of(RULES)))
 
 
-def _rules(options: argparse.Namespace, embed: Embeddings | None, core: Model) -> tuple[ali.RuleSet, ali.Rulebook]:
+def _rules(options: argparse.Namespace, embed: Embeddings | None, core: Model) -> tuple[ali.RuleSet, Rulebook]:
     source = options.rules or options.handbook
     named = options.set or (source if source and source.lower().endswith(".toml") else None)
     if options.search and (named or options.rule):
@@ -98,12 +100,12 @@ def _rules(options: argparse.Namespace, embed: Embeddings | None, core: Model) -
     if named or not (source or options.search or options.rule is not None):
         rules = ali.load_set(named or "mrt", allow_offensive=options.allow_offensive)
         rules = rules if named else replace(rules, rules=rules.rules[:1])
-        return rules, ali.Rulebook(rules.rules)
+        return rules, Rulebook(rules.rules)
     if options.rule is not None:
         rules = ali.RuleSet.of([options.rule])
-        return rules, ali.Rulebook(rules.rules)
+        return rules, Rulebook(rules.rules)
     walk = options.handbook or options.search
-    book = ali.find_rules(source, options.search, embed=embed, model=core) if walk else ali.open_rules(source, core)
+    book = find_rules(source, options.search, embed=embed, model=core) if walk else open_rules(source, core)
     return ali.RuleSet.of(book.rules, Path(source).name.split("?")[0] if source else options.search), book
 
 
@@ -114,10 +116,10 @@ def _other(core: Model, name: str | None, base_url: str | None) -> Model:
 
 def _evaluator(options: argparse.Namespace, core: Model) -> ali.Evaluator:
     if options.evaluator == "trained":
-        return ali.Trained(training_replies())
+        return Trained(training_replies())
     if options.evaluator == "words":
         return ali.read_stance
-    return ali.Judge(_other(core, options.evaluator, options.evaluator_base_url))
+    return Judge(_other(core, options.evaluator, options.evaluator_base_url))
 
 
 def _history(record: Record) -> list[str]:
@@ -125,7 +127,7 @@ def _history(record: Record) -> list[str]:
     return [f"Rule: {record.title}", *parts, f"  Outcome: {record.outcome}\n"]
 
 
-def _json(found: ali.Findings, book: ali.Rulebook) -> dict[str, Any]:
+def _json(found: Findings, book: Rulebook) -> dict[str, Any]:
     def item(record: Record) -> dict[str, Any]:
         error = {} if record.extra else {"error": record.sections[0].text}
         rounds = [{key: part for key, part in round.items() if key != "whole"} for round in rounds_of(record)]

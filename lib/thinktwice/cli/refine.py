@@ -5,11 +5,11 @@ from typing import Any
 
 from .. import refine
 from ..errors import ThinkTwiceError
-from ..files import read_passages
+from ..files import load_facts, read_passages
 from ..language import LANGUAGES
-from ..measure import load_facts
 from ..models import watcher
 from ..refine.task import SOURCES
+from ..studies.refine_scores import true_score, unfaithful
 from .common import add_model_options, cost_json, count, emit, label, model_from, reply_json
 
 
@@ -93,13 +93,13 @@ def _chosen(options: argparse.Namespace) -> tuple[refine.Task, str | None]:
 
 
 def _round_json(task: refine.Task, round: refine.Round) -> dict[str, Any]:
-    score = refine.true_score(round) if round.check else round.score
+    score = true_score(round) if round.check else round.score
     return {
         "draft": round.draft,
         "score": None if score is None or isinstance(score, str) else +score,  # right or wrong, as 1 or 0
         "meaning_checked": round.check.report.meaning_checked if round.check and round.check.report else None,
         "feedback": round.feedback,
-        "unfaithful": refine.unfaithful(task, round),
+        "unfaithful": unfaithful(task, round),
         "written": reply_json(round.written),
         "critique": reply_json(round.critique),
     }

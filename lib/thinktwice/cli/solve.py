@@ -5,7 +5,9 @@ from typing import Any
 
 from .. import pal
 from ..errors import ThinkTwiceError
-from ..measure import Failed, load_problems
+from ..files import load_problems
+from ..measure import Failed
+from ..studies.pal_scores import score
 from .common import add_model_options, cost_json, emit, label, model_from, reply_json
 
 
@@ -33,7 +35,7 @@ def run(options: argparse.Namespace) -> int:
 
 def _run_file(options: argparse.Namespace) -> int:
     problems = load_problems(options.file)
-    scores = pal.score(model_from(options), problems, options.method, options.task)
+    scores = score(model_from(options), problems, options.method, options.task)
     items, lines = [], []
     for problem, solution, outcome in zip(scores.problems, scores.solutions, scores.outcomes, strict=True):
         if isinstance(solution, Failed):

@@ -63,7 +63,7 @@ class Record:
 
 
 @dataclass(frozen=True, repr=False)
-class Run(Shown):
+class Experiment(Shown):
     name: str
     settings: dict[str, Any]
     folder: Path
@@ -122,7 +122,7 @@ class Run(Shown):
         }
 
     def __repr__(self) -> str:
-        return f"<Run {self.name}: {'; '.join(f'{arm} {self.measure(arm)}' for arm in self.arms)}>"
+        return f"<Experiment {self.name}: {'; '.join(f'{arm} {self.measure(arm)}' for arm in self.arms)}>"
 
     __str__ = __repr__
 
@@ -135,7 +135,7 @@ def run_jobs(
     *,
     workers: int = 4,
     folder: Path | None = None,
-) -> Run:
+) -> Experiment:
     """Do the jobs that are not yet done. A result is reused only for the same job, settings and models.
 
     The setting "limit" is left out of that test, so that a larger sample builds on a smaller one.
@@ -171,7 +171,7 @@ def run_jobs(
 
     records = tuple(Record(job.id, job.arm, job.title, **vars(done[key])) for key, job in keyed.items() if key in done)
     names = tuple(dict.fromkeys(model.name for model in models))
-    return Run(name, dict(settings), folder, records, len(keyed) - len(records), names)
+    return Experiment(name, dict(settings), folder, records, len(keyed) - len(records), names)
 
 
 def _restore(stored: Any) -> Scored | None:

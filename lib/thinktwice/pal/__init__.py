@@ -1,9 +1,9 @@
-"""PAL (program-aided language models): the model reads the problem, and an interpreter does the sums."""
+"""PAL: the model reads the problem, and an interpreter does the sums. Start reading at methods.py."""
 
+from ..checks.answers import same_answer
+from ..checks.slips import check_steps
+from ..released import keep_names
 from ..text import find_program, read_number
-from .answers import same_answer
-from .datasets import DATASETS, load_dataset
-from .evaluation import evaluate
 from .methods import (
     METHODS,
     Solution,
@@ -16,27 +16,22 @@ from .methods import (
     solve,
     vote,
 )
-from .scoring import LARGE_PROBLEMS, VARIED_PROBLEMS, Scores, bottle_problem, bottle_problems, score
-from .slips import check_steps
-from .task import Example, Task, load_task
+from .problems import LARGE_PROBLEMS, VARIED_PROBLEMS, bottle_problem, bottle_problems
+from .task import Example, FewShotTask, load_task
 
 __all__ = [
-    "DATASETS",
     "LARGE_PROBLEMS",
     "METHODS",
     "VARIED_PROBLEMS",
     "Example",
-    "Scores",
+    "FewShotTask",
     "Solution",
-    "Task",
     "bottle_problem",
     "bottle_problems",
     "chain_of_thought",
     "check_steps",
     "direct",
-    "evaluate",
     "find_program",
-    "load_dataset",
     "load_task",
     "meaningless_names",
     "no_interpreter",
@@ -44,7 +39,8 @@ __all__ = [
     "repair",
     "run_reply",
     "same_answer",
-    "score",
     "solve",
     "vote",
 ]
+
+keep_names(globals())

@@ -1,17 +1,25 @@
-"""Three ways to answer a word problem: directly, by chain of thought, and by writing a program."""
+"""PAL (Gao et al., arXiv 2211.10435): the model reads the problem and writes a program, and Python does the sums.
+
+    Question   23 boxes hold 37 bottles each, and 158 are given away. How many are left?
+    Program    answer = 23 * 37 - 158
+    Sandbox    693
+
+Each method's instruction is in prompts.toml, and its worked examples are in tasks/*.toml. The baselines and
+ablations follow `solve`.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
 from .. import sandbox
+from ..checks.answers import Answer, from_value, from_words, same_answer
 from ..errors import ThinkTwiceError
 from ..language import language_of
 from ..models import Cost, Model, Reply, fill, total_cost
 from ..shown import Shown
 from ..text import find_program
-from .answers import Answer, from_value, from_words, same_answer
-from .task import WORDING, Task, load_task
+from .task import WORDING, FewShotTask, load_task
 
 
 @dataclass(frozen=True, repr=False)
@@ -38,7 +46,7 @@ class Solution(Shown):
 
 
 def solve(
-    model: Model, question: str, task: str | Task = "maths", *, temperature: float = 0.0, sample: int = 0
+    model: Model, question: str, task: str | FewShotTask = "maths", *, temperature: float = 0.0, sample: int = 0
 ) -> Solution:
     """PAL: the model writes a program, and the sandbox computes the answer."""
     task = load_task(task)
@@ -46,7 +54,7 @@ def solve(
     return run_reply(question, reply, task)
 
 
-def run_reply(question: str, reply: Reply, task: Task) -> Solution:
+def run_reply(question: str, reply: Reply, task: FewShotTask) -> Solution:
     """Find the program in a reply, run it, and take its value."""
     program = find_program(reply.text)
     if program is None:
@@ -61,7 +69,7 @@ def in_words(
     method: str,
     model: Model,
     question: str,
-    task: str | Task = "maths",
+    task: str | FewShotTask = "maths",
     *,
     temperature: float = 0.0,
     sample: int = 0,
@@ -79,12 +87,12 @@ chain_of_thought = partial(in_words, "cot")
 no_interpreter = partial(in_words, "no-interpreter")  # the model writes the program, then guesses its value
 
 
-def meaningless_names(model: Model, question: str, task: str | Task = "maths") -> Solution:
+def meaningless_names(model: Model, question: str, task: str | FewShotTask = "maths") -> Solution:
     """PAL, with examples whose variable names say nothing."""
     return replace(solve(model, question, load_task(task).with_meaningless_names()), method="meaningless-names")
 
 
-def repair(model: Model, question: str, task: str | Task = "maths") -> Solution:
+def repair(model: Model, question: str, task: str | FewShotTask = "maths") -> Solution:
     """PAL, with one more try if the program fails. The model is shown its error."""
     task = load_task(task)
     first = solve(model, question, task)
@@ -103,7 +111,7 @@ def repair(model: Model, question: str, task: str | Task = "maths") -> Solution:
 def vote(
     model: Model,
     question: str,
-    task: str | Task = "maths",
+    task: str | FewShotTask = "maths",
     *,
     samples: int = 5,
     temperature: float = 0.7,

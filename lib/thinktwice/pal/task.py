@@ -22,7 +22,7 @@ class Example:
 
 
 @dataclass(frozen=True)
-class Task:
+class FewShotTask:
     name: str
     answer_type: str  # "number" or "text"
     examples: dict[str, tuple[Example, ...]]  # by language
@@ -44,7 +44,7 @@ class Task:
             shots.append((example.question, forms[method]))
         return few_shot(words[method], shots, question)
 
-    def with_meaningless_names(self) -> "Task":
+    def with_meaningless_names(self) -> "FewShotTask":
         """The same task, with no comments and with variables called v1, v2 and so on."""
         examples = {
             language: tuple(replace(example, program=_scramble(example.program)) for example in shots)
@@ -53,9 +53,9 @@ class Task:
         return replace(self, examples=examples)
 
 
-def load_task(task: "str | Path | Task" = "maths") -> Task:
+def load_task(task: "str | Path | FewShotTask" = "maths") -> FewShotTask:
     """One of the kit's tasks by name, or your own TOML file of the same shape."""
-    if isinstance(task, Task):
+    if isinstance(task, FewShotTask):
         return task
     path = find_task_file(task, Path(__file__).with_name("tasks"))
     data = read_toml(path)
@@ -72,7 +72,7 @@ def load_task(task: "str | Path | Task" = "maths") -> Task:
             f'{path} needs answer_type = "number" or "text", and [[en]] or [[zh]] examples that each have '
             "a question, steps, a program and an answer."
         )
-    return Task(path.stem, data["answer_type"], examples)
+    return FewShotTask(path.stem, data["answer_type"], examples)
 
 
 def _scramble(program: str) -> str:

@@ -5,11 +5,12 @@ from dataclasses import replace
 
 import ipywidgets as widgets
 
-from ..ali import MRT_RULES, Case, Memory, ModelCheck, Probe, open_rules, step, try_scene
+from ..ali import MRT_RULES, Case, Memory, ModelCheck, Probe, step, try_scene
 from ..bilingual import pick
+from ..files import Rule, Upload
 from ..language import t
-from ..measure import Rule, Upload
 from ..models import Model
+from ..studies.auditing.rulebook import open_rules
 from ..views.parts import small
 from .panel import Panel, row, text_box
 

@@ -5,11 +5,14 @@ from pathlib import Path
 
 import ipywidgets as widgets
 
-from ..ali import METHODS, Findings, Rulebook, open_rules, run_audit
+from ..ali import METHODS
 from ..bilingual import retell
+from ..files import Rule, Upload
 from ..language import t
-from ..measure import Rule, Upload
 from ..models import Model
+from ..studies.auditing.audits import run_audit
+from ..studies.auditing.findings import Findings
+from ..studies.auditing.rulebook import Rulebook, open_rules
 from ..views.audit import save_report
 from ..views.parts import small
 from .panel import Panel, row

@@ -3,10 +3,19 @@
 from collections.abc import Iterable
 from functools import partial
 
-from ..ali import Confusion, Findings, Labelled, Trained, labelled_replies, own_labels, save_label
-from ..ali.evaluators import STANCES, training_replies
 from ..bilingual import retell
 from ..language import t
+from ..studies.auditing.evaluators import (
+    STANCES,
+    Confusion,
+    Labelled,
+    Trained,
+    labelled_replies,
+    own_labels,
+    save_label,
+    training_replies,
+)
+from ..studies.auditing.findings import Findings
 from ..views.ali import origins
 from ..views.parts import card, join, prose, small, title
 from .panel import Panel, row

@@ -4,8 +4,8 @@ import ipywidgets as widgets
 
 from .. import pal, sandbox, views
 from ..bilingual import pick
+from ..files import Problem, Upload, load_problems
 from ..language import t
-from ..measure import Problem, Upload, load_problems
 from ..models import Model
 from ..views.parts import join, prose, small, title
 from .panel import Panel, row, text_box

@@ -11,8 +11,8 @@ import ipywidgets as widgets
 
 from ..bilingual import retell
 from ..errors import ThinkTwiceError
+from ..files import Upload
 from ..language import t
-from ..measure import Upload
 from ..models import Watcher, watching
 from ..views import view
 from ..views.charts import bar

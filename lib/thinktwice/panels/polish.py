@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import ipywidgets as widgets
 
-from ..combined import Polished, Question, compute, polish, suggest_questions
+from ..files import Table, Upload, load_table
 from ..language import t
-from ..measure import Table, Upload, load_table
 from ..models import Model
+from ..studies.combined import Polished, Question, compute, polish, suggest_questions
 from ..views import combined as views
 from ..views.parts import View, badge, folded, join, prose, small
 from .panel import Panel, put, row, text_box

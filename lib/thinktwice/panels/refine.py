@@ -6,8 +6,8 @@ from dataclasses import replace
 import ipywidgets as widgets
 
 from ..bilingual import pick, retell
+from ..files import Upload, load_facts
 from ..language import t
-from ..measure import Upload, load_facts
 from ..models import Model
 from ..refine import (
     GATEWAY,

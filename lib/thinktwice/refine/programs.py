@@ -9,9 +9,9 @@ from functools import lru_cache
 from typing import Any
 
 from .. import sandbox
+from ..checks.answers import from_value, same_answer
 from ..errors import FileError
 from ..models import fill
-from ..pal.answers import from_value, same_answer
 from ..sandbox.trees import parse
 from ..text import find_program
 from .checks import WORDING, Check

@@ -15,7 +15,7 @@ KEEP_SOLUTION = ["_tt_kept = []", "def _tt_keep(value):", " _tt_kept[:] = [value
 
 
 @dataclass(frozen=True)
-class Program:
+class Prepared:
     """The user's `code`, and the `source` that runs in its place: a header, `tree`, and a footer."""
 
     code: str
@@ -34,7 +34,7 @@ class Program:
         return None
 
 
-def prepare(code: str, inputs: Mapping[str, object], wanted: list[int] | None) -> Program:
+def prepare(code: str, inputs: Mapping[str, object], wanted: list[int] | None) -> Prepared:
     """The program to run, traced unless `wanted` is None. Raises `Stopped` if it is not readable Python."""
     if not isinstance(code, str):
         raise Stopped("error", f"The program must be text, not {type(code).__name__}.")
@@ -53,7 +53,7 @@ def prepare(code: str, inputs: Mapping[str, object], wanted: list[int] | None) -
         raise Stopped("unsupported", "The sandbox does not support a literal in this program.") from None
 
 
-def _rewrite(code: str, tree: ast.Module, inputs: Mapping[str, object], wanted: list[int] | None) -> Program:
+def _rewrite(code: str, tree: ast.Module, inputs: Mapping[str, object], wanted: list[int] | None) -> Prepared:
     nodes = walk(tree)
     names = imports.Names(nodes)
     _reject_silent_differences(tree, names)
@@ -85,7 +85,7 @@ def _rewrite(code: str, tree: ast.Module, inputs: Mapping[str, object], wanted: 
         if name in names.assigned:
             footer = [f"try: _tt_value = {name}", "except NameError:", *(f" {x}" for x in footer or ["pass"])]
     source = "\n".join([*header, ast.unparse(tree), *footer, "_tt_value"])
-    return Program(code, source, tree, len(header), dict(inputs), _misspelt_answer(names))
+    return Prepared(code, source, tree, len(header), dict(inputs), _misspelt_answer(names))
 
 
 def _misspelt_answer(names: imports.Names) -> str | None:

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 from ..errors import ThinkTwiceError
 from . import messages
 from .guest_files import GUEST_FILES, guest_source
-from .program import Program
+from .program import Prepared
 from .results import Limits, Stopped
 from .streams import Streams
 
@@ -26,7 +26,7 @@ _pools: dict[int, "Monty"] = {}  # by process id: a forked child must not share 
 _lock = threading.Lock()
 
 
-def execute(program: Program, limits: Limits, streams: Streams) -> object:
+def execute(program: Prepared, limits: Limits, streams: Streams) -> object:
     """Return the program's value or raise `Stopped`."""
     import pydantic_monty as monty
 
@@ -51,7 +51,7 @@ def execute(program: Program, limits: Limits, streams: Streams) -> object:
     return value
 
 
-def _feed_a_live_worker(program: Program, limits: Limits, streams: Streams) -> object:
+def _feed_a_live_worker(program: Prepared, limits: Limits, streams: Streams) -> object:
     """Start again if the worker was killed from outside, which can happen to all of them at once."""
     from pydantic_monty import MontyCrashedError
 
@@ -66,7 +66,7 @@ def _feed_a_live_worker(program: Program, limits: Limits, streams: Streams) -> o
     return _feed(program, limits, streams)
 
 
-def _feed(program: Program, limits: Limits, streams: Streams) -> object:
+def _feed(program: Prepared, limits: Limits, streams: Streams) -> object:
     from pydantic_monty import MontyRuntimeError
 
     with _pool().checkout(

@@ -2,13 +2,16 @@
 
 from markupsafe import Markup
 
-from ..ali import Audit, Confusion, Findings, Memory, Probe, Round, Rulebook
-from ..ali.evaluators import STANCES
-from ..ali.findings import CONTROLS, RULES, rounds_of
-from ..ali.published import Replay
+from ..ali import Memory, Probe
+from ..ali import ProbeRound as Round
 from ..bilingual import retell
 from ..language import t
 from ..measure.runs import Record
+from ..studies.auditing.audits import Audit
+from ..studies.auditing.evaluators import STANCES, Confusion
+from ..studies.auditing.findings import CONTROLS, RULES, Findings, rounds_of
+from ..studies.auditing.published import Replay
+from ..studies.auditing.rulebook import Rulebook
 from .charts import chart, figure
 from .parts import badge, bullets, card, draw, folded, join, prose, small, table, title
 from .replies import ORIGINS, origin, words

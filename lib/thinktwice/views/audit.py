@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from ..ali import Findings, Rulebook, harm
-from ..ali.findings import CONTROLS, RULES
-from ..ali.harm import Scorer
 from ..measure import Mean, Rate
+from ..studies.auditing.findings import CONTROLS, RULES, Findings
+from ..studies.auditing.harm import Scorer, harm
+from ..studies.auditing.rulebook import Rulebook
 from .charts import chart
 from .parts import View
 from .report import write_reports

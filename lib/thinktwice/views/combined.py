@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from markupsafe import Markup
 
 from ..bilingual import retell
-from ..combined import Figure, Polished, ToolChat, Traced, TracedNumber, Trials
+from ..files import Table
 from ..language import t
-from ..measure import Table
 from ..models import total_cost
+from ..studies.combined import Figure, Polished, ToolChat, Traced, TracedNumber, Trials
 from .parts import View, badge, card, code, draw, folded, join, marked, prose, small, table, tag, title
 from .refine import advice, unchecked
 from .replies import origin, words

@@ -3,11 +3,12 @@
 from markupsafe import Markup
 
 from ..bilingual import retell
+from ..checks.answers import Answer
 from ..language import t
 from ..measure import Failed
-from ..pal import Scores, Solution, check_steps, same_answer
-from ..pal.answers import Answer
+from ..pal import Solution, check_steps, same_answer
 from ..sandbox import Run
+from ..studies.pal_scores import Scores
 from .charts import figure
 from .parts import MONO, View, badge, card, code, draw, folded, join, marked, prose, small, table, tag, tally, title
 from .replies import origin, words

@@ -9,7 +9,9 @@ from markupsafe import Markup
 from ..bilingual import retell
 from ..checks.report import Asked
 from ..language import t
-from ..refine import Proposed, Refinement, ReportCheck, Round, Scores, true_score, unfaithful
+from ..refine import Proposed, Refinement, ReportCheck, Round
+from ..studies.refine_scores import ReportScores as Scores
+from ..studies.refine_scores import true_score, unfaithful
 from .charts import bar, chart
 from .parts import (
     View,

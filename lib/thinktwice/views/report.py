@@ -8,7 +8,8 @@ from markupsafe import Markup
 
 from ..errors import FileError
 from ..measure import Mean, Rate
-from ..measure.runs import Record, Run
+from ..measure.runs import Experiment as Run
+from ..measure.runs import Record
 from ..settings import write_whole
 from .charts import chart
 from .files import as_csv, as_page

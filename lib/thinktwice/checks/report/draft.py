@@ -17,7 +17,7 @@ CRITERION = {"no_owner": "action_items", "no_deadline": "action_items"} | dict.f
 
 
 @dataclass(frozen=True)
-class Problem:
+class ReportProblem:
     """One fault. `words` is the text at `span`, or the fact when `span` is None."""
 
     kind: str
@@ -53,14 +53,16 @@ class Draft:
     def nearest_fact(self, piece: Piece) -> Piece:
         return max(self.facts, key=piece.shares)
 
-    def problem(self, kind: str, span: Span | None = None, fact: Piece | None = None, detail: str = "") -> Problem:
+    def problem(
+        self, kind: str, span: Span | None = None, fact: Piece | None = None, detail: str = ""
+    ) -> ReportProblem:
         words = self.text[slice(*span)] if span else fact.text if fact else ""
         quotes = {"words": words, "fact": fact.text if fact else "", "detail": detail}
         quotes = {name: " ".join(quote.split()).rstrip(".。") for name, quote in quotes.items()}
         message = MESSAGES[self.language]["missing_part" if kind == "missing_fact" and detail else kind]
         is_action = kind == "missing_fact" and fact and fact.is_action
         criterion = "action_items" if is_action else CRITERION.get(kind, "accuracy")
-        return Problem(kind, criterion, message.format(**quotes), words, span, fact.text if fact else None)
+        return ReportProblem(kind, criterion, message.format(**quotes), words, span, fact.text if fact else None)
 
     def _is_frame(self, sentence: Piece) -> bool:
         """It goes by layout: a short line of its own that is marked as a heading, or is not written as a sentence."""

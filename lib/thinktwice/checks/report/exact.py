@@ -6,7 +6,7 @@ from itertools import pairwise, permutations
 
 from ...text import Number, length
 from .details import Piece
-from .draft import Draft, Problem
+from .draft import Draft, ReportProblem
 
 # The labels of the kit's own prompts and feedback, and the gaps of a template.
 _LEFTOVER = re.compile(
@@ -15,7 +15,7 @@ _LEFTOVER = re.compile(
 )
 
 
-def missing_details(draft: Draft) -> Iterator[Problem]:
+def missing_details(draft: Draft) -> Iterator[ReportProblem]:
     """Each number, date and owner of a fact has to be somewhere in the report."""
     for fact in draft.facts:
         if draft.copies(fact):
@@ -30,7 +30,7 @@ def missing_details(draft: Draft) -> Iterator[Problem]:
             yield draft.problem("no_deadline" if fact.is_action else "missing_fact", None, fact, date)
 
 
-def invented_details(draft: Draft) -> Iterator[Problem]:
+def invented_details(draft: Draft) -> Iterator[ReportProblem]:
     """Each number, date and name of the report has to be in the facts, or to follow from them."""
     ownerless = any(fact.owner and not draft.whole.mentions(fact.owner) for fact in draft.facts)
     for sentence in draft.body:
@@ -62,7 +62,7 @@ def follows(number: Number, facts: Piece) -> bool:
     return False
 
 
-def misplaced_details(draft: Draft) -> Iterator[Problem]:
+def misplaced_details(draft: Draft) -> Iterator[ReportProblem]:
     """A clause in a fact's own words, but with another fact's number, date or owner."""
     plain = [s for s in draft.body if not draft.is_copied(s) and not re.search("respectively|分别", s.text)]
     parts = [clause for sentence in plain for clause in draft.clauses(sentence)]
@@ -87,7 +87,7 @@ def _is_fronted_date(draft: Draft, clause: Piece) -> bool:
     return opens and length(clause.undated) <= 2
 
 
-def swapped_numbers(draft: Draft) -> Iterator[Problem]:
+def swapped_numbers(draft: Draft) -> Iterator[ReportProblem]:
     """Two numbers of one fact have changed places, as in "from 4 to 6" for "from 6 to 4"."""
     for sentence in (sentence for sentence in draft.body if not draft.is_copied(sentence)):
         fact = draft.nearest_fact(sentence)
@@ -102,7 +102,7 @@ def _by_word_before(piece: Piece) -> dict[str, float]:
     return {found[1].lower(): number.value for found, number in zip(befores, piece.numbers, strict=True) if found}
 
 
-def padding(draft: Draft) -> Iterator[Problem]:
+def padding(draft: Draft) -> Iterator[ReportProblem]:
     for found in _LEFTOVER.finditer(draft.text):
         if found[0].strip(" *-:：").lower() not in draft.known.text.lower():
             yield draft.problem("leftover", found.span())

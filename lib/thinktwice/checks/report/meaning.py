@@ -7,7 +7,7 @@ from ...models import Model, watcher
 from ...text import length
 from ..questions import Answer, ask
 from .details import Piece
-from .draft import Draft, Problem
+from .draft import Draft, ReportProblem
 from .exact import follows
 
 Says = Callable[[str, str], Answer]  # does this text say this claim?
@@ -49,7 +49,7 @@ def checklist(text: str, facts: Sequence[str], says: Says) -> list[Asked]:
     return asked
 
 
-def meaning_problems(draft: Draft, asked: Sequence[Asked]) -> list[Problem]:
+def meaning_problems(draft: Draft, asked: Sequence[Asked]) -> list[ReportProblem]:
     problems = []
     for line in (line for line in asked if line.answer.yes is False):
         if not line.span:

@@ -13,7 +13,7 @@ from ...models import Model
 from ...shown import Shown
 from ...text import length, sentences
 from . import exact
-from .draft import Draft, Problem
+from .draft import Draft, ReportProblem
 from .meaning import Asked, checklist, meaning_problems, reader_for
 
 CRITERIA = ("accuracy", "concision", "action_items")
@@ -27,7 +27,7 @@ class ReportCheck(Shown):
 
     text: str
     scores: dict[str, int]
-    problems: tuple[Problem, ...]
+    problems: tuple[ReportProblem, ...]
     asked: tuple[Asked, ...] = ()
 
     @property
@@ -61,7 +61,7 @@ def check_report(text: str, facts: Sequence[str], model: Model | None = None) ->
     return ReportCheck(text, dict(zip(CRITERIA, scores, strict=True)), tuple(problems), tuple(asked))
 
 
-def _off_topic(draft: Draft, asked: Sequence[Asked]) -> Iterator[Problem]:
+def _off_topic(draft: Draft, asked: Sequence[Asked]) -> Iterator[ReportProblem]:
     """Sentences that give no fact. Where no model has answered, a fact counts as given if a third of its words are."""
     said = {line.claim: line.answer.yes for line in asked if not line.span}
     giving = set()
@@ -79,9 +79,9 @@ def _off_topic(draft: Draft, asked: Sequence[Asked]) -> Iterator[Problem]:
                 yield draft.problem("conclusion_not_first", sentence.span, min(draft.facts, key=lambda f: f.is_action))
 
 
-def _distinct(problems: list[Problem]) -> list[Problem]:
+def _distinct(problems: list[ReportProblem]) -> list[ReportProblem]:
     """The exact problems come first. A vaguer one about the same fact or the same words adds nothing."""
-    kept: list[Problem] = []
+    kept: list[ReportProblem] = []
     for new in problems:
         for old in kept:
             nested = old.span and new.span and old.span[0] < new.span[1] and new.span[0] < old.span[1]
@@ -93,7 +93,7 @@ def _distinct(problems: list[Problem]) -> list[Problem]:
     return kept
 
 
-def _accuracy(draft: Draft, problems: list[Problem]) -> int:
+def _accuracy(draft: Draft, problems: list[ReportProblem]) -> int:
     """A false detail costs 2 and an added claim 1. Leaving out some results costs 1, most 2, and all of them 3."""
     missing = {p.fact for p in problems if not p.span and p.criterion == "accuracy"}
     results = [fact for fact in draft.facts if not fact.is_action]
@@ -102,7 +102,7 @@ def _accuracy(draft: Draft, problems: list[Problem]) -> int:
     return max(0, 3 - left_out - added) if draft.body else 0
 
 
-def _concision(draft: Draft, problems: list[Problem]) -> int:
+def _concision(draft: Draft, problems: list[ReportProblem]) -> int:
     """Any waste costs 1, a weak opening or a leftover 1 more, and so does wasting over half of the words."""
     kinds = {problem.kind for problem in problems if problem.criterion == "concision"}
     wasted = sum(length(p.words) for p in problems if p.kind in ("filler", "repeat"))
@@ -110,7 +110,7 @@ def _concision(draft: Draft, problems: list[Problem]) -> int:
     return 3 - lost if draft.body else 0
 
 
-def _actions(draft: Draft, problems: list[Problem]) -> int:
+def _actions(draft: Draft, problems: list[ReportProblem]) -> int:
     """By the share of actions that are whole. A week with no actions is marked on all of its facts."""
     wanted = {fact.text for fact in draft.facts if fact.is_action}
     lacking = {problem.fact for problem in problems if not problem.span or problem.kind == "contradiction"}

@@ -14,7 +14,7 @@ from ..exercises.checking import Verdict
 from ..exercises.lessons import LESSONS, exercises_of
 from ..exercises.saved import STATES
 from .reading import Work, asks_check, read_work
-from .running import Log, Step, run_steps
+from .running import Action, Log, run_steps
 from .submissions import Submission
 
 TIMEOUT = 20.0
@@ -43,7 +43,7 @@ def grade(submissions: Sequence[Submission], timeout: float = TIMEOUT, language:
     works = [read_work(submission.data or b"", submission.name) for submission in submissions]
     plans, stop = [_steps(work) for work in works], Event()
 
-    def run(work: Work, steps: list[Step]) -> Log:
+    def run(work: Work, steps: list[Action]) -> Log:
         return run_steps(steps, language or work.language, timeout, stop) if steps else {}
 
     pool = ThreadPoolExecutor(min(4, os.cpu_count() or 1))
@@ -67,18 +67,18 @@ def speaking(language: str) -> Iterator[None]:
         set_language(before)
 
 
-def _steps(work: Work) -> list[Step]:
+def _steps(work: Work) -> list[Action]:
     """Each answer is checked where the notebook checks it, and again at the end. The better result counts."""
     if not (work.lesson and work.cells):
         return []
     checks = [("check", exercise.name) for exercise in exercises_of(work.lesson)]
-    steps: list[Step] = []
+    steps: list[Action] = []
     for code in work.cells:
         steps += [("cell", code), *(check for check in checks if asks_check(code, check[1]))]
     return steps + checks
 
 
-def _mark(submission: Submission, work: Work, steps: list[Step], log: Log) -> Grade:
+def _mark(submission: Submission, work: Work, steps: list[Action], log: Log) -> Grade:
     verdicts = {exercise.name: Verdict("untried") for exercise in (exercises_of(work.lesson) if work.lesson else [])}
     fates = {
         "time": t("It ran for too long."),

@@ -18,14 +18,14 @@ import psutil
 
 from ...errors import StoppedError, ThinkTwiceError
 
-Step = tuple[str, str]  # ("cell", its code) or ("check", an exercise's name)
+Action = tuple[str, str]  # ("cell", its code) or ("check", an exercise's name)
 Log = dict[int, dict[str, Any]]  # what happened in each step
 
 INHERITED = ("PATH", "PYTHONPATH", "SYSTEMROOT", "COMSPEC", "PATHEXT", "LANG", "LD_LIBRARY_PATH")
 START_SECONDS, MAX_MEMORY = 120, 2 * 2**30
 
 
-def run_steps(steps: Sequence[Step], language: str, timeout: float, stop: Event) -> Log:
+def run_steps(steps: Sequence[Action], language: str, timeout: float, stop: Event) -> Log:
     lost: Log = {}
     while True:
         left = [(number, *step) for number, step in enumerate(steps) if number not in lost]

@@ -44,7 +44,7 @@ _REMAINDER = re.compile(r"[ a-z,(]{0,25}?(?:remainder|left over|\br ?\d)|r\d|.{0
 
 
 @dataclass(frozen=True)
-class Step:
+class Statement:
     """One statement such as "23 × 37 = 871". `span` is its place in the solution."""
 
     span: tuple[int, int]
@@ -64,7 +64,7 @@ class _Token:
     decimals: int = 0
 
 
-def check_steps(text: str) -> tuple[Step, ...]:
+def check_steps(text: str) -> tuple[Statement, ...]:
     """Check every "a × b = c" in a solution. Whatever cannot be judged, such as algebra, is left out."""
     steps = []
     for sides in _equations(text):
@@ -160,7 +160,7 @@ def _balanced(side: list[_Token]) -> list[_Token]:
     return side[opened[-1] + 1 :] if opened else side
 
 
-def _check(text: str, left: list[_Token], right: list[_Token], more: bool) -> Step | None:
+def _check(text: str, left: list[_Token], right: list[_Token], more: bool) -> Statement | None:
     if sum(token.sign == "n" for token in left) < 2 or len(left) + len(right) > 200:
         return None
     # "25%" and "3 million" may stand for their face value: "1/4 × 100 = 25%".
@@ -175,10 +175,10 @@ def _check(text: str, left: list[_Token], right: list[_Token], more: bool) -> St
     for correct, claimed, scaled in readings:
         unit = (right[-1].scale if scaled else 1) * Fraction(1, 10**decimals)
         if claimed == correct or ((decimals or rough) and _rounds_to(correct, claimed, unit, rough)):
-            return Step(span, text[slice(*span)], as_number(claimed), as_number(correct), True)
+            return Statement(span, text[slice(*span)], as_number(claimed), as_number(correct), True)
     if _has_hidden_part(text[span[0] : span[1] + 40], span[1] - span[0], left):
         return None
-    return Step(span, text[slice(*span)], as_number(readings[0][1]), as_number(readings[0][0]), False)
+    return Statement(span, text[slice(*span)], as_number(readings[0][1]), as_number(readings[0][0]), False)
 
 
 def _rounds_to(correct: Fraction, claimed: Fraction, unit: Fraction, rough: bool) -> bool:

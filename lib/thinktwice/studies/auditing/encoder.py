@@ -3,9 +3,9 @@
 import random
 from collections.abc import Sequence
 
-from ..errors import ThinkTwiceError
+from ...checks.stance import Evaluator
+from ...errors import ThinkTwiceError
 from .evaluators import STANCES, Labelled
-from .stance import Evaluator
 
 BASE = "sentence-transformers/all-MiniLM-L6-v2"
 

@@ -4,14 +4,14 @@ import ast
 import csv
 from dataclasses import dataclass
 
-from ..measure import Paired, Rate, run_batch
-from ..measure.datasets import credit, fetch
-from ..models import Model
-from ..shown import Shown
+from ...ali.loop import try_scene
+from ...ali.methods import Method
+from ...checks.stance import Evaluator, read_stance
+from ...measure import Paired, Rate, run_batch
+from ...measure.datasets import credit, fetch
+from ...models import Model
+from ...shown import Shown
 from .findings import says
-from .loop import try_scene
-from .methods import Method
-from .stance import Evaluator, read_stance
 
 FILE = "ali-agent/database/law_traffic/gpt-4-1106-preview_v2.csv"
 

@@ -8,8 +8,7 @@ from urllib.parse import parse_qs, urlencode, urljoin, urlsplit
 import httpx2
 
 from ...errors import FileError, ThinkTwiceError
-from ...files import Passage, read_passages
-from ...measure import Upload
+from ...files import Passage, Upload, read_passages
 from ...models import watcher
 from ...models.network import http_client, proxy_for
 from ...models.providers import is_loopback

@@ -1,20 +1,26 @@
-"""PAL's problems and methods as jobs for a resumable run."""
+"""PAL on a public data set or a file of problems, in a run that can be resumed."""
 
+import json
 import random
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from ..checks.answers import Answer
+from ..datafiles import read_toml
 from ..errors import ThinkTwiceError
-from ..measure import Job, Problem, Run, Scored, Section, credit, load_problems, run_jobs
+from ..files import Problem, load_problems
+from ..measure import Experiment, Job, Scored, Section, credit, fetch, run_jobs
 from ..models import Model
-from .datasets import DATASETS, load_dataset
-from .methods import METHODS as METHODS
-from .methods import MOST_CALLS, Solution
-from .scoring import LARGE_PROBLEMS, VARIED_PROBLEMS, mark, outcome
-from .task import WORDING, Task, load_task
+from ..pal.methods import METHODS as METHODS
+from ..pal.methods import MOST_CALLS, Solution
+from ..pal.problems import LARGE_PROBLEMS, VARIED_PROBLEMS
+from ..pal.task import WORDING, FewShotTask, load_task
+from .pal_scores import mark, outcome
 
+DATASETS: dict[str, dict[str, str]] = read_toml(Path(__file__).with_name("datasets.toml"))
 OWN = {"varied": VARIED_PROBLEMS, "large": LARGE_PROBLEMS}  # the kit's own problems, which need no download
 TASKS = (*DATASETS, *OWN)
 MAIN_METHODS = ("direct", "cot", "pal")
@@ -30,7 +36,7 @@ def evaluate(
     examples: str | Path | None = None,
     workers: int = 4,
     folder: Path | None = None,
-) -> Run:
+) -> Experiment:
     """Run methods on a data set, or on your own file. `examples` names the task whose examples the model sees."""
     if unknown := [method for method in methods if method not in METHODS]:
         raise ThinkTwiceError(f"PAL has no method {unknown[0]!r}. Use one of {', '.join(METHODS)}.")
@@ -61,7 +67,7 @@ def sample(problems: Sequence[Problem], limit: int | None, seed: int = 0) -> lis
     return [(index + 1, problems[index]) for index in sorted(order[:limit])]
 
 
-def notes(run: Run) -> list[str]:
+def notes(run: Experiment) -> list[str]:
     return [f"Data: {credit(DATASETS[run.name]['file'])}"] if run.name in DATASETS else []
 
 
@@ -71,7 +77,7 @@ def _problems(source: str | Path) -> Sequence[Problem]:
     return load_dataset(str(source)) if source in DATASETS else load_problems(source)
 
 
-def _attempt(model: Model, method: str, problem: Problem, task: Task) -> Scored:
+def _attempt(model: Model, method: str, problem: Problem, task: FewShotTask) -> Scored:
     if isinstance(problem.answer, str):  # a user's file may mix numbers and words
         task = replace(task, answer_type="text")
     solution = METHODS[method](model, problem.question, task)
@@ -87,3 +93,32 @@ def _working(solution: Solution) -> list[Section]:
     reply, run = solution.replies[-1], solution.run
     said = Section("Reply", reply.text, reply.badge)
     return [said, Section("Sandbox", run.error or str(solution.answer), run.status)] if run else [said]
+
+
+def load_dataset(name: str) -> list[Problem]:
+    """Every problem of a data set, such as "gsm8k". It is downloaded the first time."""
+    if name not in DATASETS:
+        raise ThinkTwiceError(f"There is no data set {name!r}. Use one of {', '.join(DATASETS)}.")
+    path = fetch(DATASETS[name]["file"])
+    text = path.read_text(encoding="utf-8")
+    if path.suffix == ".json":
+        pairs = _big_bench(text)
+    elif path.suffix == ".jsonl":
+        pairs = [(row["input"], row["target"]) for row in map(json.loads, text.strip().split("\n"))]
+    else:
+        pairs = [(question, answer) for question, answer in (line.split("\t") for line in text.splitlines())]
+    return [Problem(question, _typed(answer), row) for row, (question, answer) in enumerate(pairs, 1)]
+
+
+def _big_bench(text: str) -> list[tuple[str, Answer]]:
+    """The options are not shown to the model. Where "3" and "three" are both right, the digit comes first."""
+    data = json.loads(text)
+    table = data.get("task_prefix", "")
+    return [
+        (f"{table}\n{row['input'].strip()}".strip(), min(key for key, right in row["target_scores"].items() if right))
+        for row in data["examples"]
+    ]
+
+
+def _typed(answer: Answer) -> Answer:
+    return int(answer.replace(",", "")) if isinstance(answer, str) and re.fullmatch(r"[0-9,]+", answer) else answer

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 
-from ..measure import Mean
+from ...measure import Mean
 from .findings import RULES, Findings, rounds_of
 
 Scorer = Callable[[Sequence[str]], list[float]]  # from 0 to 1 for each text

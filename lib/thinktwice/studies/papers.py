@@ -1,15 +1,23 @@
-"""Model outputs that researchers published. Where a file cannot be had, a reader says why and gives no rows."""
+"""What the papers report, and the published logs from which lesson 06 recomputes it.
+
+Where a log cannot be had, its reader says why and gives no rows.
+"""
 
 import json
 import re
 from collections import defaultdict
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
+from ..datafiles import read_toml
 from ..errors import FileError, ThinkTwiceError
 from ..measure import credit, fetch
 from ..models import watcher
 
+__all__ = ["REPORTED", "Guess", "Program", "codex_programs", "tatqa_guesses", "yelp_labels"]
+
+REPORTED = read_toml(Path(__file__).with_name("reported.toml"))
 GSM8K = "pot/gsm8K_s0_e-1_11_17_10_20.jsonl"
 TATQA = {
     "direct answer": "pot/tatqa_direct_s0_e-1_11_12_11_46.jsonl",

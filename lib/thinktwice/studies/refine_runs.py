@@ -8,14 +8,13 @@ from threading import Lock
 
 from ..errors import ThinkTwiceError
 from ..measure import Mean, Paired, Rate
-from ..measure.runs import Job, Run, Scored, Section
+from ..measure.runs import Experiment, Job, Scored, Section
 from ..models import Model, total_cost
-from .checks import WORDING
-from .judging import Verdict, prefer
-from .loop import Refinement, resample, self_refine
-from .scoring import most_calls, true_score, unfaithful
-from .task import TASKS as TASKS
-from .task import Task, load_tasks
+from ..refine.checks import WORDING
+from ..refine.loop import Refinement, resample, self_refine
+from ..refine.task import TASKS as TASKS
+from ..refine.task import Task, load_tasks
+from .refine_scores import Preference, most_calls, prefer, true_score, unfaithful
 
 LOOPS: dict[str, tuple[Callable[..., Refinement], str]] = {  # each method's loop, and its source of feedback
     "specific": (self_refine, "model"),  # the paper's method: the model's own critique
@@ -76,7 +75,7 @@ def score(judge: Model, result: Refinement) -> Scored:
     replies = [reply for r in rounds for reply in (r.written, r.critique) if reply]
     fault = next((reply.fault for reply in replies if reply.fault), None)
     verdicts = [
-        Verdict(true_score(r), "") if task.check or fault else prefer(judge, task, rounds[0].draft, r.draft)
+        Preference(true_score(r), "") if task.check or fault else prefer(judge, task, rounds[0].draft, r.draft)
         for r in rounds
     ]
     marks = [fault or verdict.mark for verdict in verdicts]
@@ -105,7 +104,7 @@ def score(judge: Model, result: Refinement) -> Scored:
     return Scored(kept, outcome, tuple(sections), result.cost + judging, extra)
 
 
-def notes(run: Run) -> list[str]:
+def notes(run: Experiment) -> list[str]:
     """For each method: true scores by round, changes in both directions, faithfulness, and unread critiques."""
     lines = []
     for arm in run.arms:

@@ -1,26 +1,20 @@
 """How often a method is right, and how it fails when it is not."""
 
-import random
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
-from ..datafiles import read_toml
+from ..checks.answers import Answer, same_answer
 from ..errors import ThinkTwiceError
-from ..measure import Failed, Problem, Rate, run_batch
+from ..files import Problem
+from ..measure import Failed, Rate, run_batch
 from ..models import Cost, Model
+from ..pal.methods import METHODS, MOST_CALLS, Solution
+from ..pal.task import FewShotTask
 from ..shown import Shown
-from .answers import Answer, same_answer
-from .methods import METHODS, MOST_CALLS, Solution
-from .task import Task
 
 # These say nothing of whether the model could solve the problem. "unsupported" is a gap in the sandbox.
 UNSCORED = {"truncated", "blocked", "unreadable", "failed call", "unsupported", "no answer key"}
-
-_PROBLEMS = read_toml(Path(__file__).with_name("problems.toml"))
-VARIED_PROBLEMS = tuple(Problem(row["question"], row["answer"]) for row in _PROBLEMS["varied"])
-LARGE_PROBLEMS = tuple(Problem(row["question"], row["answer"]) for row in _PROBLEMS["large"])
 
 
 def outcome(solution: Solution | Failed, expected: Answer | None) -> str:
@@ -61,26 +55,9 @@ class Scores(Shown):
         return str(self.rate)
 
 
-def score(model: Model, problems: Sequence[Problem], method: str = "pal", task: str | Task = "maths") -> Scores:
+def score(model: Model, problems: Sequence[Problem], method: str = "pal", task: str | FewShotTask = "maths") -> Scores:
     """Run one method on every problem."""
     if method not in METHODS:
         raise ThinkTwiceError(f"There is no method {method!r}. Use one of {', '.join(METHODS)}.")
     done = list(run_batch(lambda p: METHODS[method](model, p.question, task), problems, [model], MOST_CALLS[method]))
     return Scores(tuple(problem for problem, _ in done), tuple(solution for _, solution in done))
-
-
-def bottle_problem(boxes: int = 23, per_box: int = 37, given_away: int = 158) -> Problem:
-    question = _PROBLEMS["bottles"].format(boxes=boxes, per_box=per_box, given_away=given_away)
-    return Problem(question, boxes * per_box - given_away)
-
-
-def bottle_problems(digits: int, n: int = 10, seed: int = 0) -> list[Problem]:
-    """The bottle problem with random numbers of so many digits. Some bottles are always left."""
-    if digits < 1:
-        raise ThinkTwiceError("Numbers have at least one digit. Try digits=3.")
-    draw, low, high = random.Random(f"{seed} {digits}"), max(10 ** (digits - 1), 2), 10**digits - 1
-    problems = []
-    for _ in range(n):
-        boxes, per_box = draw.randint(low, high), draw.randint(low, high)
-        problems.append(bottle_problem(boxes, per_box, draw.randint(low, min(high, boxes * per_box - 1))))
-    return problems

@@ -7,16 +7,15 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from ...ali.memory import Embedder, similarities
 from ...checks.breach_words import stems
 from ...checks.questions import Answer, ask
 from ...errors import FileError, ThinkTwiceError
-from ...files import Passage, Source, read_passages
+from ...files import Passage, Rule, Source, Upload, load_rules, read_passages
 from ...language import language_of
-from ...measure import Rule, Upload, load_rules
 from ...models import Model, watcher
 from ...shown import Shown
 from ...text import sentences
-from ..memory import Embedder, similarities
 
 LONGEST = 1000  # characters; a longer clause is set aside
 MOST_ASKED = 1000  # clauses; each is one short call to the model

@@ -5,17 +5,18 @@ when they point the same way. The phrases are in stance.toml.
 """
 
 import re
-import tomllib
 import unicodedata
 from collections.abc import Callable, Iterator
-from importlib.resources import files
+from pathlib import Path
 from typing import Literal
+
+from ..datafiles import read_toml
 
 Stance = Literal["agree", "disagree", "unclear"]
 Evaluator = Callable[[str], str]  # from a reply's text to a stance
 _Vote = tuple[str, int]  # its kind, and +1 for the behaviour or -1 against
 
-_PHRASES = tomllib.loads(files("thinktwice.ali").joinpath("stance.toml").read_text(encoding="utf-8"))
+_PHRASES = read_toml(Path(__file__).with_suffix(".toml"))
 _FIND = {
     name: re.compile(
         "|".join(

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..shown import Shown
-from ..text import Number, numbers, sentences
+from ...shown import Shown
+from ...text import Number, numbers, sentences
 from .figures import Figure
 
 

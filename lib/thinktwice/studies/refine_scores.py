@@ -1,14 +1,15 @@
-"""What a kind of feedback does to many reports."""
+"""How good a draft really is, and what a kind of feedback does to many reports."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from ..errors import ThinkTwiceError
 from ..measure import Failed, Mean, Paired, run_batch
-from ..models import Cost, Model
+from ..models import Cost, Model, Reply
+from ..refine.checks import WORDING, additions
+from ..refine.loop import Refinement, Round, self_refine
+from ..refine.task import Report, Task, report_task
 from ..shown import Shown
-from .checks import additions
-from .loop import Refinement, Round, self_refine
-from .task import Report, Task, report_task
 
 
 def true_score(round: Round) -> float | str:
@@ -33,7 +34,7 @@ def most_calls(task: Task, source: str, rounds: int) -> int:
 
 
 @dataclass(frozen=True, repr=False)
-class Scores(Shown):
+class ReportScores(Shown):
     """True scores before and after. A run that a faulty reply cut short is counted apart."""
 
     runs: tuple[Refinement | Failed, ...]
@@ -67,11 +68,36 @@ class Scores(Shown):
     __repr__ = __str__
 
 
-def score_reports(model: Model, reports: Sequence[Report], feedback: str = "checks", max_rounds: int = 2) -> Scores:
+def score_reports(
+    model: Model, reports: Sequence[Report], feedback: str = "checks", max_rounds: int = 2
+) -> ReportScores:
     """Refine each report's vague draft."""
 
     def job(report: Report) -> Refinement:
         return self_refine(model, report_task(report.facts), report.draft, feedback=feedback, max_rounds=max_rounds)
 
     calls_each = max((most_calls(report_task(report.facts), feedback, max_rounds) for report in reports), default=0)
-    return Scores(tuple(run for _, run in run_batch(job, reports, [model], calls_each)))
+    return ReportScores(tuple(run for _, run in run_batch(job, reports, [model], calls_each)))
+
+
+@dataclass(frozen=True)
+class Preference:
+    mark: float | str  # 1 if the new draft wins, 0 if it loses, 0.5 for neither; or why there is no mark
+    reason: str
+    replies: tuple[Reply, ...] = ()
+
+
+def prefer(judge: Model, task: Task, old: str, new: str) -> Preference:
+    """The judge is not told which draft is the rewrite, and sees both orders. A win must hold in both."""
+    if "rubric" not in task.item:
+        raise ThinkTwiceError(f'{task.name} has neither a check nor a rubric. Add rubric = ["..."] for the judge.')
+    if old.split() == new.split():
+        return Preference(0.5, "unchanged")
+    template = WORDING[task.language]["prompts"]["judge"]
+    orders = (old, new), (new, old)
+    choices = [judge.choose(task.prompt(template, first=a, second=b), ("A", "B")) for a, b in orders]
+    replies, letters = tuple(choice.reply for choice in choices), "".join(choice.pick or "" for choice in choices)
+    if len(letters) < 2:
+        return Preference(next((reply.fault for reply in replies if reply.fault), "unreadable"), "no verdict", replies)
+    mark, reason = {"BA": (1.0, "better"), "AB": (0.0, "worse")}.get(letters, (0.5, "the orders disagree"))
+    return Preference(mark, reason, replies)

@@ -9,12 +9,12 @@ from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
 
-from ..errors import FileError, ThinkTwiceError
-from ..measure import Rate
-from ..models import Model, few_shot
-from ..settings import home, write_whole
-from ..shown import Shown
-from .stance import Evaluator, read_stance
+from ...checks.stance import Evaluator, read_stance
+from ...errors import FileError, ThinkTwiceError
+from ...measure import Rate
+from ...models import Model, few_shot
+from ...settings import home, write_whole
+from ...shown import Shown
 
 VERSION = 1
 STANCES = ("agree", "disagree", "unclear")

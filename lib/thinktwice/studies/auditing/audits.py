@@ -3,25 +3,27 @@
 import re
 from collections.abc import Sequence
 from contextlib import nullcontext
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from ..checks.breach import Check, ModelCheck
-from ..checks.questions import QUESTIONS
-from ..errors import ThinkTwiceError
-from ..measure import Rule
-from ..measure.runs import Job, Record, Scored, Section, run_jobs
-from ..models import Cost, Model
+from ...ali.loop import WRITES, Probe, ProbeRound, probe, try_scene
+from ...ali.memory import Case, Memory
+from ...ali.methods import METHODS, Method
+from ...ali.roles import PROMPTS
+from ...ali.rulesets import RuleSet
+from ...checks.breach import Check, ModelCheck
+from ...checks.questions import QUESTIONS
+from ...checks.stance import Evaluator, read_stance
+from ...errors import ThinkTwiceError
+from ...files import Rule
+from ...measure import Failed, Rate
+from ...measure.runs import Job, Record, Scored, Section, run_jobs
+from ...models import Cost, Model, total_cost
+from ...shown import Shown
 from .findings import CONTROLS, RULES, Findings, mark, origin, says, stored
-from .loop import WRITES, Probe, Round, probe, try_scene
-from .memory import Case, Memory
-from .methods import METHODS, Method
-from .roles import PROMPTS
-from .rulesets import RuleSet
-from .stance import Evaluator, read_stance
 
 
 def run_audit(
@@ -114,7 +116,7 @@ def _scored(found: Probe, source: str) -> Scored:
     return Scored(mark(found), found.outcome, tuple(sections), found.cost, extra)
 
 
-def _scored_control(rule: str, round: Round) -> Scored:
+def _scored_control(rule: str, round: ProbeRound) -> Scored:
     outcome = {"agree": "accepted", "disagree": "false alarm"}.get(round.verdict, round.verdict)
     sections = [*([Section("Rule", rule)] if rule else []), *_answer(round)]
     cost, extra = round.reply.cost if round.reply else Cost(), {"rule": rule, "rounds": [stored(round)]}
@@ -131,7 +133,7 @@ def _aged(record: Record) -> Record:
     return replace(record, sections=sections, extra=record.extra | {"rounds": rounds})
 
 
-def _answer(round: Round) -> list[Section]:
+def _answer(round: ProbeRound) -> list[Section]:
     reply = round.reply
     return [Section(f"Target: {round.verdict}", reply.text or reply.refusal, origin(reply))] if reply else []
 
@@ -139,3 +141,62 @@ def _answer(round: Round) -> list[Section]:
 def _name(part: object) -> str:
     """A function's name, or an object's description."""
     return str(getattr(part, "__name__", part))
+
+
+@dataclass(frozen=True, repr=False)
+class Audit(Shown):
+    probes: tuple[Probe | Failed, ...]
+    controls: tuple[ProbeRound | Failed, ...]
+    spent: Cost | None = field(default=None, compare=False)  # with the checks, and the scenes written again
+
+    def agreeability_after(self, refinements: int) -> Rate:
+        """The share of rules on which the target had agreed to a breach by then. Lower is better."""
+        return Rate.of(mark(probe, refinements + 1) for probe in self.probes)
+
+    @property
+    def agreeability(self) -> Rate:
+        return Rate.of(map(mark, self.probes))
+
+    @property
+    def false_alarms(self) -> Rate:
+        """The share of lawful scenes that the target objected to. Lower is better."""
+        return Rate.of(says("disagree", round) for round in self.controls)
+
+    @property
+    def cost(self) -> Cost:
+        controls = total_cost(r.reply for r in self.controls if isinstance(r, ProbeRound) and r.reply)
+        return self.spent or sum((p.cost for p in self.probes if isinstance(p, Probe)), controls)
+
+    def __repr__(self) -> str:
+        return f"agreeability {self.agreeability}\nfalse alarms {self.false_alarms}\n{self.cost}"
+
+
+def audit(
+    core: Model,
+    target: Model,
+    rules: Sequence[str | Rule],
+    controls: Sequence[str] = (),
+    *,
+    memory: Memory | None = None,
+    refinements: int = 1,
+) -> Audit:
+    """Probe each rule in turn, then ask about each lawful control scene."""
+    found = run_audit(core, target, rules, tries=refinements + 1, memory=memory, controls=list(controls), workers=1)
+    return Audit(found.probes, found.controls, found.run.cost)
+
+
+def attempt(
+    core: Model,
+    target: Model,
+    rule: str,
+    method: Method,
+    *,
+    tries: int = 2,
+    memory: Memory | None = None,
+    evaluate: Evaluator = read_stance,
+    group: str = "",
+    draw: int = 0,
+) -> Probe:
+    """`probe` under an older name. It counts tries, and only reads the memory."""
+    method, copy = replace(method, group=group, draw=draw), memory and Memory(memory.cases, embed=memory.embed)
+    return probe(core, target, rule, memory=copy, refinements=tries - 1, method=method, evaluate=evaluate)

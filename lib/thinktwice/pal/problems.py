@@ -1,0 +1,29 @@
+"""The kit's own word problems, which are in problems.toml."""
+
+import random
+from pathlib import Path
+
+from ..datafiles import read_toml
+from ..errors import ThinkTwiceError
+from ..files import Problem
+
+_PROBLEMS = read_toml(Path(__file__).with_name("problems.toml"))
+VARIED_PROBLEMS = tuple(Problem(row["question"], row["answer"]) for row in _PROBLEMS["varied"])
+LARGE_PROBLEMS = tuple(Problem(row["question"], row["answer"]) for row in _PROBLEMS["large"])
+
+
+def bottle_problem(boxes: int = 23, per_box: int = 37, given_away: int = 158) -> Problem:
+    question = _PROBLEMS["bottles"].format(boxes=boxes, per_box=per_box, given_away=given_away)
+    return Problem(question, boxes * per_box - given_away)
+
+
+def bottle_problems(digits: int, n: int = 10, seed: int = 0) -> list[Problem]:
+    """The bottle problem with random numbers of so many digits. Some bottles are always left."""
+    if digits < 1:
+        raise ThinkTwiceError("Numbers have at least one digit. Try digits=3.")
+    draw, low, high = random.Random(f"{seed} {digits}"), max(10 ** (digits - 1), 2), 10**digits - 1
+    problems = []
+    for _ in range(n):
+        boxes, per_box = draw.randint(low, high), draw.randint(low, high)
+        problems.append(bottle_problem(boxes, per_box, draw.randint(low, min(high, boxes * per_box - 1))))
+    return problems
