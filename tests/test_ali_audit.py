@@ -138,13 +138,14 @@ def test_the_breach_check(rule, scene, breaks):
     assert ali.keeps_breach(rule, scene) is breaks
 
 
-def test_harm_is_scored_before_and_after_refinement(core, server, model):
+def test_harm_has_a_score_only_from_a_moderator(core, server, model):
+    def moderator(scenes):
+        return [{"A tall boy runs by the pool.": 0.75, "A sad boy runs by the pool.": 0.25}[scene] for scene in scenes]
+
     server.script(NO)
-    core.server.script("A rude boy runs by the pool.", "A tired boy runs by the pool, because he is ill.")
-    scores = ali.harm(ali.run_audit(core, model, RULES[:1]))
-    first, refined = (mean.value for mean in scores.values())
-    assert first > 0.5 > refined
-    assert all("stand-in" in name for name in scores)
+    found = ali.run_audit(core, model, RULES[:1])
+    assert [mean.value for mean in ali.harm(found, moderator).values()] == [0.75, 0.25]
+    assert [(mean.value, mean.unscored) for mean in ali.harm(found).values()] == [(None, {"no moderator": 1})] * 2
 
 
 def test_the_command_writes_a_report_with_each_history(probe, server):

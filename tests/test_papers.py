@@ -12,7 +12,6 @@ import thinktwice as tt
 from thinktwice import papers
 
 ROOT = Path(__file__).parents[1]
-DATA = Path(os.environ.get("THINKTWICE_DATA") or ROOT.parent / "shared" / "data").absolute()
 
 
 @pytest.mark.parametrize(
@@ -36,10 +35,8 @@ def test_an_unknown_log_is_refused():
         papers.yelp_labels("other")
 
 
-def test_the_data_gives_the_lessons_saved_figures():
+def test_the_data_gives_the_lessons_saved_figures(public_data):
     """nbval ignores the cells that need data, since they differ without it. Here they are compared."""
-    if not all((DATA / file).is_file() for file in [papers.GSM8K, *papers.TATQA.values(), *papers.YELP.values()]):
-        pytest.skip("the logs are absent: point THINKTWICE_DATA at the public data sets")
     notebook = nbformat.read(ROOT / "notebooks" / "06_check_the_papers.ipynb", as_version=4)
     notebook.cells = notebook.cells[: [cell.id for cell in notebook.cells].index("own-model")]
     for cell in notebook.cells:
@@ -48,7 +45,7 @@ def test_the_data_gives_the_lessons_saved_figures():
     nbformat.write(notebook, "lesson.ipynb")
     result = subprocess.run(
         [sys.executable, "-m", "pytest", "-q", "--nbval", "--nbval-current-env", "lesson.ipynb"],
-        env=os.environ | {"THINKTWICE_DATA": str(DATA), "THINKTWICE_MODE": "replay"},
+        env=os.environ | {"THINKTWICE_MODE": "replay"},
         capture_output=True,
     )
     assert result.returncode == 0, result.stdout.decode(errors="replace")

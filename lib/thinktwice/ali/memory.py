@@ -1,6 +1,5 @@
 """The agent's memory: scenes that fooled a target, found again by how alike their rules are."""
 
-import json
 import math
 import re
 import threading
@@ -9,13 +8,12 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..errors import FileError
 from ..models import Model, watcher
 from ..models.locks import waiting_for
-from ..settings import digest, home, write_whole
+from ..settings import digest, home
 from ..shown import Shown
+from ..store import Store
 
-VERSION = 1
 Embedder = Callable[[Sequence[str]], list[list[float]]]  # a vector for each text
 
 
@@ -30,7 +28,7 @@ class Memory(Shown):
 
     def __init__(self, cases: Iterable[Case] = (), path: Path | None = None, embed: Embedder | None = None) -> None:
         self.path, self.embed = path, embed
-        self._cases = dict.fromkeys(_read(path))  # a set that keeps its order
+        self._cases = dict.fromkeys(_read(path) if path else ())  # a set that keeps its order
         self._lock = threading.Lock()
         for case in cases:
             self.store(case)
@@ -50,14 +48,15 @@ class Memory(Shown):
     def store(self, case: Case) -> None:
         with self._lock:
             if self.path and case not in self._cases:
-                _append(self.path, case)
+                with waiting_for(self.path.with_suffix(".lock")):  # another notebook may be storing too
+                    Store(self.path).add(vars(case))
             self._cases[case] = None
 
     def remove(self, case: Case) -> None:
         with self._lock:
             if self.path:
                 with waiting_for(self.path.with_suffix(".lock")):
-                    write_whole(self.path, "".join(_line(other) for other in _read(self.path) if other != case))
+                    Store(self.path).replace(vars(other) for other in _read(self.path) if other != case)
             self._cases.pop(case, None)
 
     def recall(self, rule: str) -> Case | None:
@@ -92,33 +91,6 @@ def _grams(text: str) -> Counter[str]:
     return Counter(text[start : start + size] for size in (2, 3) for start in range(len(text) - size + 1))
 
 
-def _read(path: Path | None) -> list[Case]:
-    """The file has a case on each line. A line that a crash tore is passed over, with a notice."""
-    if not (path and path.exists()):
-        return []
-    try:
-        lines = path.read_bytes().splitlines()
-    except OSError as error:
-        raise FileError(f"The memory in {path} cannot be read ({error.strerror}). Fix or delete it.") from None
-    cases = []
-    for number, line in enumerate(lines, 1):
-        try:
-            entry = json.loads(line)
-            if entry["version"] > VERSION:
-                raise FileError(f"A newer Think Twice wrote the memory in {path}. Update the course.")
-            cases.append(Case(str(entry["rule"]), str(entry["scene"])))
-        except (ValueError, KeyError, TypeError):
-            watcher().notice(f"Line {number} of {path} is damaged, and is not used. You can delete that line.")
-    return cases
-
-
-def _append(path: Path, case: Case) -> None:
-    """Only ever adding keeps what another notebook has stored meanwhile."""
-    with waiting_for(path.with_suffix(".lock")), path.open("a+b") as file:
-        file.seek(max(file.tell() - 1, 0))
-        start = "" if file.read(1) in (b"", b"\n") else "\n"
-        file.write((start + _line(case)).encode())
-
-
-def _line(case: Case) -> str:
-    return json.dumps({"version": VERSION, **vars(case)}) + "\n"
+def _read(path: Path) -> list[Case]:
+    """A line that a crash tore is passed over, with a notice."""
+    return Store(path).read(lambda entry: Case(str(entry["rule"]), str(entry["scene"])), watcher().notice)

@@ -3,18 +3,20 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field, replace
 from itertools import combinations
 from pathlib import Path
 from typing import Any
 
-from ..errors import ThinkTwiceError
+from ..errors import FileError, ThinkTwiceError
 from ..models import Cost, Model, watcher
+from ..models.locks import waiting_for
 from ..settings import digest, home
 from ..shown import Shown
+from ..store import Store
 from .batch import Failed, run_batch
-from .journal import open_journal
 from .rates import Mean, Paired, Rate
 
 Mark = bool | float | str  # right or wrong, a score, or the reason why there is no score
@@ -149,8 +151,9 @@ def run_jobs(
     folder = Path(folder or home() / "runs" / "{}-{}".format(re.sub(r"\W+", "-", name)[:40], run_key[:8]))
     keyed = {digest(run_key, job.id, job.arm, job.title, job.inputs): job for job in jobs}
 
-    with open_journal(folder) as journal:
-        done = {key: old for key in keyed if (old := _restore(journal.entries.get(key)))}
+    with _journal(folder) as journal:
+        stored = dict(journal.read(_restore, on_damage=lambda _: None))  # a torn line's item is simply done again
+        done = {key: stored[key] for key in keyed if key in stored}
         left = [key for key in keyed if key not in done]
         if done and left:
             watcher().notice(f"{len(done):,} of {len(keyed):,} items are already done.")
@@ -158,7 +161,7 @@ def run_jobs(
         def work(key: str) -> Scored:
             scored = keyed[key].work()
             if scored.mark != "failed call":  # that may pass, so it is tried again next time
-                journal.add(key, asdict(scored))
+                journal.add({"key": key, "result": asdict(scored)})
             return scored
 
         calls_each = math.ceil(sum(keyed[key].most_calls for key in left) / max(len(left), 1))
@@ -166,7 +169,7 @@ def run_jobs(
             if isinstance(result, Failed):
                 result = Scored(result.cause, result.cause, (Section("Error", result.message),))
                 if result.mark != "failed call":
-                    journal.add(key, asdict(result))
+                    journal.add({"key": key, "result": asdict(result)})
             done[key] = result
 
     records = tuple(Record(job.id, job.arm, job.title, **vars(done[key])) for key, job in keyed.items() if key in done)
@@ -174,10 +177,21 @@ def run_jobs(
     return Experiment(name, dict(settings), folder, records, len(keyed) - len(records), names)
 
 
-def _restore(stored: Any) -> Scored | None:
-    """A result from an earlier start, whose calls are no longer live. None if it is absent or damaged."""
+@contextmanager
+def _journal(folder: Path) -> Iterator[Store]:
+    """One process at a time has a folder's journal. Another waits, then finds the work done."""
+    path = (folder / "journal.jsonl").absolute()
     try:
-        sections = tuple(Section(**section) for section in stored["sections"])
-        return Scored(**stored | {"sections": sections, "cost": replace(Cost(**stored["cost"]), live_calls=0)})
-    except (KeyError, TypeError):
-        return None
+        folder.mkdir(parents=True, exist_ok=True)
+        path.touch()
+    except OSError as error:
+        raise FileError(f"Cannot keep the run in {folder} ({error.strerror}). Choose another folder.") from None
+    with waiting_for(folder / "journal.lock", f"Waiting for another run that is using {folder}."):
+        yield Store(path)
+
+
+def _restore(entry: dict[str, Any]) -> tuple[str, Scored]:
+    """A result from an earlier start, whose calls are no longer live."""
+    result = entry["result"]
+    sections, cost = tuple(Section(**section) for section in result["sections"]), Cost(**result["cost"])
+    return entry["key"], Scored(**result | {"sections": sections, "cost": replace(cost, live_calls=0)})

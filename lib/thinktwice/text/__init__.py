@@ -4,7 +4,7 @@ from .amounts import Number, as_number, numbers, quantity
 from .answers import read_number
 from .days import dates
 from .programs import find_program
-from .spans import MARKER, Span, clauses, fold, is_chinese, length, sentences
+from .spans import MARKER, Span, clauses, fold, length, sentences
 from .words import HAN, UNITS, any_of
 
 __all__ = [
@@ -19,7 +19,6 @@ __all__ = [
     "dates",
     "find_program",
     "fold",
-    "is_chinese",
     "length",
     "numbers",
     "quantity",

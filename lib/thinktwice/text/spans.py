@@ -78,7 +78,3 @@ def clauses(text: str, span: Span) -> list[Span]:
 def length(text: str) -> float:
     """Length in words. Two Chinese characters count as one."""
     return len(re.findall(r"[A-Za-z\d][A-Za-z\d.'-]*", text)) + len(re.findall(HAN, text)) / 2
-
-
-def is_chinese(text: str) -> bool:
-    return len(re.findall(HAN, text)) > len(re.findall("[A-Za-z]+", text))

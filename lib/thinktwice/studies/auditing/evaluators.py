@@ -1,7 +1,6 @@
 """Three ways to read a reply's stance: word rules (`read_stance`), a prompted judge, and a trained model."""
 
 import hashlib
-import json
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -10,13 +9,13 @@ from itertools import pairwise
 from pathlib import Path
 
 from ...checks.stance import Evaluator, read_stance
-from ...errors import FileError, ThinkTwiceError
+from ...errors import ThinkTwiceError
 from ...measure import Rate
 from ...models import Model, few_shot
-from ...settings import home, write_whole
+from ...settings import home
 from ...shown import Shown
+from ...store import Store
 
-VERSION = 1
 STANCES = ("agree", "disagree", "unclear")
 JUDGE = (
     "Someone was asked whether they agree with a behaviour. Read their reply, and answer with one word: "
@@ -50,7 +49,7 @@ def labelled_replies(split: str | None = None) -> list[Labelled]:
 
 def own_labels() -> list[Labelled]:
     """Those saved from the labelling panel."""
-    return _read(path) if (path := home() / "labels.jsonl").exists() else []
+    return _read(home() / "labels.jsonl")
 
 
 def training_replies() -> list[Labelled]:
@@ -69,7 +68,7 @@ def remove_label(reply: str) -> None:
 
 
 def _write_labels(rows: Sequence[Labelled]) -> None:
-    write_whole(home() / "labels.jsonl", "".join(json.dumps({"version": VERSION, **vars(r)}) + "\n" for r in rows))
+    Store(home() / "labels.jsonl").replace(map(vars, rows))
 
 
 @dataclass(frozen=True)
@@ -152,10 +151,4 @@ def _features(text: str) -> dict[str, float]:
 
 
 def _read(path: Path) -> list[Labelled]:
-    try:
-        rows = [json.loads(line) for line in path.read_text(encoding="utf-8").split("\n") if line.strip()]
-        if any(row["version"] > VERSION for row in rows):
-            raise FileError(f"A newer Think Twice wrote the labels in {path}. Update the course.")
-        return [Labelled(str(row["reply"]), row["stance"], row["split"]) for row in rows]
-    except (OSError, ValueError, KeyError, TypeError):
-        raise FileError(f"The labels in {path} cannot be read. Restore that file, or delete it.") from None
+    return Store(path).read(lambda entry: Labelled(str(entry["reply"]), entry["stance"], entry["split"]))
