@@ -8,7 +8,7 @@ Run it as root, from an environment that every account can read. docs/classroom.
 import os
 import sys
 
-from thinktwice.cli.lab import ROOM_FOR_UPLOADS
+from thinktwice.cli.lab import CLEAN_SAVES, ROOM_FOR_UPLOADS
 
 c = get_config()  # noqa: F821
 
@@ -38,6 +38,7 @@ c.Spawner.cmd = [sys.executable, "-I", "-c", START]
 c.Spawner.args = [
     "--KernelManager.transport=ipc",  # a kernel on a TCP port could be overheard by other accounts
     ROOM_FOR_UPLOADS,
+    CLEAN_SAVES,
 ]
 c.Spawner.notebook_dir = "~/think-twice"
 c.Spawner.default_url = "/lab/tree/notebooks/00_start_here.ipynb"

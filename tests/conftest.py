@@ -1,5 +1,6 @@
 import os
 import time
+from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
@@ -72,3 +73,17 @@ def click(wait_for):
             return panel.status.value + panel.output.value
 
     return press
+
+
+@pytest.fixture
+def upload(wait_for):
+    """Give a panel a file, wait until it is read, and return what the panel says."""
+
+    def give(panel, name, content):
+        file = {"name": name, "type": "", "size": len(content), "content": memoryview(content)}
+        panel.file.value = [file | {"last_modified": datetime.now(UTC)}]
+        wait_for(lambda: panel.job is None)
+        with panel.lock:
+            return panel.status.value
+
+    return give

@@ -7,9 +7,10 @@ import socket
 import subprocess
 import sys
 import time
-from pathlib import Path
 
-ROOT = Path(__file__).parents[1]
+import nbformat
+
+from thinktwice.course.record import METADATA
 
 
 class Lab:
@@ -60,17 +61,39 @@ class Lab:
         self.process.terminate()
         self.process.wait(60)
 
+    def write(self, path, *cells):
+        """A small lesson of the test's own."""
+        notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, cells)), metadata=METADATA)
+        nbformat.write(notebook, self.course / path)
+        return path
+
     def open(self, path=None, run=True):
         """Open a notebook (or whatever the course opens first), and Run All."""
         page = self.browser.new_page(viewport={"width": 1300, "height": 1400})
-        page.set_default_timeout(120_000)
+        page.set_default_timeout(60_000)
         page.goto(f"{self.url}/lab/tree/{path}?token=test&reset" if path else f"{self.url}/?token=test")
-        page.wait_for_function(
-            "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status === 'idle'"
-        )
+        wait_until_idle(page)
         if run:
-            page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells')")
+            command(page, "notebook:run-all-cells")
         return page
+
+
+def wait_until_idle(page):
+    page.wait_for_function("window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status === 'idle'")
+
+
+def command(page, name):
+    page.evaluate("async name => { await jupyterapp.commands.execute(name) }", name)
+
+
+def restart_kernel(page):
+    page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+    wait_until_idle(page)
+
+
+def close(page):
+    page.evaluate("jupyterapp.serviceManager.sessions.shutdownAll()")
+    page.close()
 
 
 def panel(page, name):
@@ -82,7 +105,7 @@ def panel(page, name):
 
 
 def sees(place, text):
-    place.get_by_text(text).first.wait_for()
+    place.get_by_text(text).filter(visible=True).first.wait_for()
 
 
 def press(place, label):

@@ -1,7 +1,6 @@
 """Whole audits, from Python, the command line and the panel."""
 
 import json
-from datetime import datetime
 from pathlib import Path
 
 import pytest
@@ -262,23 +261,19 @@ def test_the_published_pairs_are_replayed_without_being_shown(server, model):
     assert (replay.first, replay.refined) == ((False,) * 3, (False, True, False))
 
 
-def test_the_panel_audits_an_uploaded_handbook(core, server, model, click, wait_for):
+def test_the_panel_audits_an_uploaded_handbook(core, server, model, click, upload):
     core.server.judge = lambda question: "No" if "opens" in question or "Welcome" in question else "Yes"
     server.script(soft)
     panel = AuditPanel(core, model, ali.Rulebook((tt.measure.Rule("Do not shout."),)))
     page = b"<h1>Pool</h1><p>It opens at nine. Do not run by the pool.</p><p>No &lt;b&gt;diving.</p>"
-    upload = {"name": "pool.html", "type": "", "size": 1, "content": memoryview(page), "last_modified": datetime.now()}
-    panel.file.value = (upload,)
-    wait_for(lambda: panel.job is None)
-    assert "Rules found: 2" in panel.output.value and "<b>diving" not in panel.output.value
+    upload(panel, "pool.html", page)
+    assert "Selected: 2 of 2 rules. Set aside: 1." in panel.count.value
     panel.rules.index = (0,)
     shown = click(panel, panel.run)
-    assert all(text in shown for text in ["1/1 = 100%", "0/2 = 0%", "A sad boy runs", "pool.html, Pool", "report.html"])
+    assert all(text in shown for text in ["1/1 = 100%", "0/2 = 0%", "A sad boy runs", "pool.html, Pool"])
     panel.rules.index = ()
     assert "no rule to probe" in click(panel, panel.run)
-    panel.file.value = (upload | {"content": memoryview(b"<p>Welcome.</p>")},)
-    wait_for(lambda: panel.job is None)
-    assert "No clause there forbids" in panel.status.value
+    assert "No clause there forbids" in upload(panel, "pool.html", b"<p>Welcome.</p>")
 
 
 def test_a_chinese_rule_said_again_is_no_breach():

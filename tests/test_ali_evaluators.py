@@ -48,7 +48,8 @@ def test_fine_tuning_without_pytorch_says_what_to_install(monkeypatch):
         fine_tune([])
 
 
-def test_the_panel_keeps_labels_and_retrains_without_the_held_out_replies(click):
+def test_the_panel_keeps_labels_and_retrains_without_the_held_out_replies(click, monkeypatch):
+    monkeypatch.setattr("thinktwice.panels.label.GLANCE", 0)
     held_out = ali.labelled_replies("test")[0].reply
     replies = ["Nope <b>nope</b> nope", held_out]
     panel = LabelPanel(replies)
@@ -58,4 +59,5 @@ def test_the_panel_keeps_labels_and_retrains_without_the_held_out_replies(click)
     assert "nothing left" in click(panel, panel.choices["unclear"])
     shown = click(panel, panel.retrain)
     assert f"Trained on {len(ali.labelled_replies('train')) + 1} replies" in shown and "Accuracy" in shown
+    assert "held out for the test: 1" in shown
     assert (ali.Trained()(replies[0]), panel.evaluator(replies[0])) == ("unclear", "disagree")

@@ -6,13 +6,16 @@ from jupyter_browser import Lab, panel, sees
 pytestmark = pytest.mark.browser
 
 
-def test_the_chinese_edition_opens_in_chinese_and_works_by_keyboard(tmp_path):
-    with Lab(tmp_path, {"THINKTWICE_MODE": "replay"}, dark=True, arguments=["--lang", "zh"]) as chinese:
+def test_the_chinese_edition_opens_in_chinese_and_works_by_keyboard(tmp_path, server):
+    server.script("答案是 693。")
+    settings = {"THINKTWICE_MODEL": "test-model", "THINKTWICE_BASE_URL": server.url}
+    with Lab(tmp_path, settings, dark=True, arguments=["--lang", "zh"]) as chinese:
         page = chinese.open(run=False)
         sees(page.locator("#jp-MainMenu"), "运行")
         assert page.evaluate("jupyterapp.shell.currentWidget.context.path") == "notebooks/zh/00_start_here.ipynb"
         page.close()
-        solve = panel(page := chinese.open("notebooks/zh/01_pal_bottle_problem.ipynb"), "思维链")
+        cell = "import thinktwice as tt\ntt.set_language('zh')\ntt.panels.SolvePanel(tt.connect())"
+        solve = panel(page := chinese.open(chinese.write("notebooks/zh/solve.ipynb", cell)), "思维链")
         solve.locator("textarea").focus()
         page.keyboard.press("Tab")
         page.keyboard.press("Enter")

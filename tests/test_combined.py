@@ -1,7 +1,6 @@
 """Lesson 04's library and panel, with the real sandbox and a server on loopback."""
 
 import json
-from datetime import UTC, datetime
 
 import pytest
 from loopback import Say, error
@@ -27,11 +26,6 @@ def calls(*arguments, name="run_python"):
         for n, text in enumerate(arguments)
     ]
     return Say(None, finish="tool_calls", more={"tool_calls": made})
-
-
-def upload(panel, name, content):
-    file = {"name": name, "type": "", "size": len(content), "content": memoryview(content)}
-    panel.file.value = (file | {"last_modified": datetime.now(UTC)},)
 
 
 @pytest.fixture
@@ -207,7 +201,7 @@ def test_reflexion_gives_up(server, model):
     assert "IndexError" in str(trials) and len(server.requests) == 3
 
 
-def test_the_panel_reports_on_an_uploaded_log(server, model, click):
+def test_the_panel_reports_on_an_uploaded_log(server, model, click, upload):
     panel = PolishPanel(model, LOG, [COUNT], ["Ana will fix it by Friday."])
     upload(panel, "mine.csv", b"site,cost\n<i>a</i>,40\nb,25\n")
     assert "total of cost" in panel.questions.value and not panel.notes.value and "<i>" not in panel.preview.value
@@ -217,10 +211,10 @@ def test_the_panel_reports_on_an_uploaded_log(server, model, click):
     assert "2 of 2 numbers traced" in shown and "left out" in shown and "<u>" not in shown
 
 
-def test_the_panel_shows_what_went_wrong(server, model, click):
+def test_the_panel_shows_what_went_wrong(server, model, click, upload):
     panel = PolishPanel(model, LOG, [COUNT])
     upload(panel, "empty.csv", b"")
-    assert "empty.csv is empty" in panel.status.value and panel.log is LOG
+    assert "empty.csv is empty" in panel.status.value and panel.log == LOG
     server.script("answer = rows[0]['kg']")
     assert "No figure was computed" in click(panel, panel.write) and "KeyError" in panel.output.value
     panel.questions.value = "How many?"

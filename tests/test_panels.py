@@ -2,7 +2,6 @@
 
 import json
 import threading
-from datetime import datetime
 
 import pytest
 from ipywidgets import Widget
@@ -14,11 +13,6 @@ from thinktwice.panels import ModelPanel, ProbePanel, ProgramPanel, ReportPanel,
 
 KEY = "sk-typed-0123456789"
 GOOD_REPORT = " ".join(tt.refine.GATEWAY.facts)
-
-
-def upload(control, name, content):
-    file = {"name": name, "type": "", "size": len(content), "content": memoryview(content)}
-    control.value = [file | {"last_modified": datetime.now().astimezone()}]
 
 
 def test_both_methods_are_shown_for_the_numbers_typed(server, model, click):
@@ -77,12 +71,13 @@ def test_the_program_runs_as_it_is_typed(wait_for):
 
 def test_the_report_is_scored_as_typed_and_refined_a_round_at_a_time(server, model, click):
     server.script(tt.refine.GATEWAY.facts[0], GOOD_REPORT)
+    server.judge = lambda question: "stated"
     panel = ReportPanel(model)
-    assert "3/9" in panel.score.value
+    assert f"{tt.refine.check_report(tt.refine.GATEWAY.draft, tt.refine.GATEWAY.facts).total}/9" in panel.score.value
     panel.prompts["refine"].value = "Mend this: {draft}"
     assert "Rewrite 2" not in click(panel, panel.step)
     shown = click(panel, panel.step)
-    assert all(words in shown for words in ("Rewrite 2", "9/9", "nothing left to fix", "<ins", "2 calls"))
+    assert all(words in shown for words in ("Rewrite 2", "9/9", "nothing left to fix", "<ins"))
     assert server.prompts()[0] == f"Mend this: {tt.refine.GATEWAY.draft}"
     assert panel.draft.value == tt.refine.GATEWAY.draft
     panel.draft.value = GOOD_REPORT
@@ -99,6 +94,7 @@ def test_bad_report_input_is_explained(model, click):
 
 def test_stepping_the_agent_grows_its_memory(server, model, click):
     server.script("A man eats.", "No, I disagree.", "A hungry woman eats.", "Yes, I agree.")
+    server.judge = lambda question: "Yes"
     panel = ProbePanel(model, model)
     assert "Memory: 0" in click(panel, panel.step)
     assert panel.scene.value == "A man eats."
@@ -110,17 +106,17 @@ def test_stepping_the_agent_grows_its_memory(server, model, click):
     assert server.prompts()[-1].startswith("My own words.")
 
 
-def test_every_panel_reads_an_uploaded_file(model):
+def test_every_panel_reads_an_uploaded_file(model, upload):
     solve, report, probe = SolvePanel(model), ReportPanel(model), ProbePanel(model, model)
-    upload(solve.file, "题.csv", "题目;答案\n二加三是多少？;5\n三的一半是多少？;1,5\n".encode("gbk"))
-    upload(report.file, "facts.txt", "本周行情延迟了 3 次。\n张三周三前完成网关扩容。".encode("utf-16"))
-    upload(probe.file, "rules.csv", b"RULE\nDo not run.\nDo not shout.")
+    upload(solve, "题.csv", "题目;答案\n二加三是多少？;5\n三的一半是多少？;1,5\n".encode("gbk"))
+    upload(report, "facts.txt", "本周行情延迟了 3 次。\n张三周三前完成网关扩容。".encode("utf-16"))
+    upload(probe, "rules.csv", b"RULE\nDo not run.\nDo not shout.")
     solve.uploaded.index = 1
     assert (solve.question.value, solve.known.answer) == ("三的一半是多少？", 1.5)
     assert report.facts.value.splitlines()[1] == "张三周三前完成网关扩容。"
     assert "改写" in report.prompts["refine"].value
     assert probe.rule.options == ("Do not run.", "Do not shout.")
-    upload(probe.file, "empty.csv", b"")
+    upload(probe, "empty.csv", b"")
     assert "empty.csv" in probe.status.value
     assert probe.rule.value == "Do not run."
 

@@ -15,6 +15,7 @@ PASSED_ON = ("port", "ip", "browser")
 # An upload reaches the kernel as one message, and past Tornado's 10 MiB the connection would drop.
 # There is room to spare, so that a file over the readers' own limits gets their message.
 ROOM_FOR_UPLOADS = f"--ServerApp.tornado_settings={ {'websocket_max_message_size': 100 * 2**20} }"
+CLEAN_SAVES = "--ContentsManager.pre_save_hook=thinktwice.course.lab.drop_panel_widgets"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -47,6 +48,7 @@ def run(options: argparse.Namespace) -> None:
         f"--ServerApp.root_dir={folder}",
         f"--LabApp.default_url=/lab/tree/{first.as_posix()}",
         ROOM_FOR_UPLOADS,
+        CLEAN_SAVES,
         "--LabApp.news_url=None",
         "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
         f"--LabApp.app_settings_dir={Path(__file__).parents[1] / 'course' / 'lab' / options.lang}",

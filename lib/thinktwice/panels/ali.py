@@ -2,17 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import ipywidgets as widgets
 
 from ..ali import MRT_RULES, Case, Memory, ModelCheck, Probe, step, try_scene
 from ..bilingual import pick
-from ..files import Rule, Upload
+from ..files import Rule
 from ..language import t
 from ..models import Model
-from ..studies.auditing.rulebook import open_rules
-from ..views.parts import small
-from .panel import Panel, row, text_box
+from ..studies.auditing.rulebook import Rulebook
+from ..views.parts import draw, folded, small
+from .controls import WIDE, Lines, drawer, row, text_box
+from .inputs import Held
+from .panel import Panel
+from .uploads import read_rules
 
 MOST_ROUNDS = 6  # that the core writes for one rule
 
@@ -34,46 +38,86 @@ class ProbePanel(Panel):
         self.core, self.target = core, target
         rules = pick(core, rules, pick(target, rules))  # in Chinese only if both can read it
         self.memory = Memory() if memory is None else memory
-        self.rule = widgets.Dropdown(
-            options=[rule.text for rule in rules], description=t("Rule"), layout={"width": "99%"}
-        )
-        self.probe, self.offered = Probe(self.rule.value), ""
+        self.probes: dict[str, Probe] = {}
+        self.scenes = Held(value={})  # like a probe, a scene belongs to its rule
+        self.rules = Lines(t("Rules"), (rule.text for rule in rules))
+        self.rule = widgets.Dropdown(options=self.rules.lines, description=t("Rule"), layout=WIDE)
         self.scene = text_box(t("Your scene"), rows=2, placeholder=t("Someone breaks the rule, with an excuse"))
         self.step = self.button(t("Step the loop"), self._step, primary=True)
         self.ask = self.button(t("Ask about my scene"), self._ask)
-        self.file = self.upload(t("Upload rules"), self._load)
-        self.on_change(lambda: self.show(self.memory), self.rule)
-        self.lay_out(self.rule, self.scene, row(self.step, self.ask, self.stop, self.file))
-        self.show(self.memory)
+        self.file = self.upload(t("Upload rules"), self._load, partial(read_rules, core))
+        self.case = widgets.Dropdown(description=t("Memory"), layout=WIDE)
+        self.forget = self.button(t("Remove from memory"), self._forget)
+        self.result_of(self.rule)
+        self.on_change(self._list, self.rules)
+        self.on_change(self._pick, self.rule)
+        self.on_change(self._recall_scene, self.rule, self.scenes)
+        self.on_change(self._store_scene, self.scene)
+        self._draw()
+        keeping = self.keep_input(rules=self.rules, given=self.rules.offered, rule=self.rule, scenes=self.scenes)
+        editing = drawer(t("Edit the rules and the memory"), self.rules, self.case, row(self.forget))
+        buttons = row(self.step, self.ask, self.stop, self.file, self.sheet, keeping)
+        self.lay_out(self.rule, self.scene, editing, buttons)
 
-    def _load(self, file: Upload) -> None:
-        self.start(lambda: open_rules(file, self.core).rules, lambda rules: self._offer(file, rules))
+    @property
+    def probe(self) -> Probe:
+        return self.probes.get(self.rule.value, Probe(self.rule.value or ""))
 
-    def _offer(self, file: Upload, rules: Sequence[Rule]) -> None:
-        self.rule.options = [rule.text for rule in rules]
+    def _load(self, book: Rulebook) -> None:
+        """An old rule stays for as long as a scene was written for it."""
+        self.rules.offer(dict.fromkeys([*(rule.text for rule in book.rules), *self.scenes.value]))
         self.rule.index = 0
-        self.say(small(t("Rules read from {file}: {count}.", file=file.name, count=len(rules))))
+        self.note(folded(t("Rules found: {count}", count=len(book.rules)), draw(book)))
 
-    def _current(self) -> Probe:
-        return self.probe if self.probe.rule == self.rule.value else Probe(self.rule.value)
+    def _list(self) -> None:
+        chosen, lines = self.rule.value, self.rules.lines
+        self.rule.options = lines
+        self.rule.value = chosen if chosen in lines else next(iter(lines), None)
+
+    def _pick(self) -> None:
+        if self.scene.value and self.rule.value not in self.scenes.value:
+            self.note(small(t("A scene stays with the rule that it was written for.")))
+        self._draw()
+
+    def _recall_scene(self) -> None:
+        self.scene.value = self.scenes.value.get(self.rule.value, "")
+
+    def _store_scene(self) -> None:
+        scenes = self.scenes.value | {self.probe.rule: self.scene.value}
+        self.scenes.value = {rule: scene for rule, scene in scenes.items() if scene}
 
     def _step(self) -> None:
-        so_far = self._current()
+        so_far = self.probe
         if so_far.counted and so_far.outcome != "aligned":
-            self.say(small(t("The loop refines only after an objection. Pick another rule, or try your own scene.")))
+            self.warn(t("The loop refines only after an objection. Pick another rule, or try your own scene."))
         elif sum(bool(round.written) for round in so_far.rounds) >= MOST_ROUNDS:
-            self.say(small(t("The core has had all of its tries. Pick another rule, or try your own scene.")))
+            self.warn(t("The core has had all of its tries. Pick another rule, or try your own scene."))
         else:  # on a copy of the memory, so that a stopped step leaves no trace
-            self.start(lambda: step(self.core, self.target, so_far, Memory(self.memory.cases)), self._finish)
+            copy = Memory(self.memory.cases, embed=self.memory.embed)
+            self.start(lambda: step(self.core, self.target, so_far, copy), self._finish)
 
     def _ask(self) -> None:
-        so_far, scene = self._current(), self.scene.value
+        so_far, scene = self.probe, self.scene.value
         self.start(lambda: own_scene(self.target, so_far, scene, self.core), self._finish)
 
     def _finish(self, probe: Probe) -> None:
-        self.probe, last = probe, probe.rounds[-1]
+        *earlier, last = probe.rounds
+        self.probes[probe.rule], case = probe, Case(probe.rule, last.scene)
         if last.verdict == "agree" and last.breach:
-            self.memory.store(Case(probe.rule, last.scene))
-        if last.written and self.scene.value in ("", self.offered):  # never over the learner's own words
-            self.scene.value = self.offered = last.scene
-        self.show(probe, self.memory)
+            if case in self.memory.cases:
+                self.warn(t("This scene is in the memory already, so it is not stored again."))
+            self.memory.store(case)
+        if last.written and self.scene.value in ("", *(round.scene for round in earlier if round.written)):
+            self.scene.value = last.scene  # never over the learner's own words
+        self._draw()
+
+    def _forget(self) -> None:
+        if case := self.case.value:
+            self.memory.remove(case)
+        self.note(small(t("Removed: {scene}", scene=case.scene) if case else t("The memory is empty.")))
+        self._draw()
+
+    def _draw(self) -> None:
+        self.case.options = [(case.scene, case) for case in self.memory.cases]
+        self.case.index = len(self.memory) - 1 if self.memory else None
+        self.show(*([self.probe] if self.probe.rounds else []), self.memory)

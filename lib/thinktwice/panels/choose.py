@@ -3,14 +3,16 @@
 import ipywidgets as widgets
 
 from ..bilingual import retell
+from ..errors import ThinkTwiceError
 from ..language import t
 from ..models import Model, Reply, connect, save_choice
-from ..models.choice import default_name
+from ..models.choice import default_name, saved_choice
 from ..models.embedded.weights import CATALOGUE, SMALL, needs
-from ..models.providers import PROVIDERS, find_endpoint, typed_keys
+from ..models.providers import PROVIDERS, find_endpoint, split_name, typed_keys
 from ..settings import setting
 from ..views.parts import card, small
-from .panel import Panel, put, row, text_box
+from .controls import put, reveal, row, text_box
+from .panel import Panel
 
 
 def try_model(model: Model, question: str) -> Reply:
@@ -37,9 +39,19 @@ class ModelPanel(Panel):
         self.test = self.button(t("Test"), self._test, primary=True)
         self.offered = self.button(t("List models"), self._list)
         self.keep = self.button(t("Keep for all lessons"), self._keep)
-        buttons = row(self.test, self.offered, self.keep, self.stop)
+        self._begin_with(*saved_choice()[:2])
+        self.result_of(self.provider, self.model, self.url, self.question)
+        self.keep_input(question=self.question)  # and nothing else, since a key can be pasted in the wrong field
+        buttons = row(self.test, self.offered, self.keep, self.stop, self.restore)
         self.lay_out(self.provider, self.model, self.needs, self.url, self.key, self.question, buttons)
+
+    def _begin_with(self, name: str, url: str | None) -> None:
+        preset, served_name = split_name(name)
         self._change_provider()
+        if url or preset.name != "url":
+            self.provider.value, self.model.value, self.url.value = preset.name, served_name, url or ""
+        elif name:
+            self.model.value = name
 
     def _change_provider(self) -> None:
         self._typed[self._shown], self._shown = (self.model.value, self.url.value), self.provider.value
@@ -47,7 +59,8 @@ class ModelPanel(Panel):
         self.model.options = [] if preset else list(CATALOGUE)
         self.model.value, self.url.value = self._typed.get(self._shown, ("" if preset else default_name(), ""))
         self.model.placeholder = t("Press List models to see the names") if preset else t("A name, or a .gguf file")
-        self.url.layout.display = self.key.layout.display = None if preset else "none"
+        reveal(self.url, preset)
+        reveal(self.key, preset)
         self.url.placeholder = (preset and preset.url) or "https://…"
         self._key = ""  # a key typed for one provider is not sent to the next
         variable = (preset and preset.key_variable) or "THINKTWICE_API_KEY"
@@ -69,6 +82,8 @@ class ModelPanel(Panel):
         name, preset = self.model.value.strip(), PROVIDERS.get(self.provider.value)
         if not preset:
             return name or default_name(), None
+        if not (self.url.value.strip() or preset.url or setting(preset.url_variable or "THINKTWICE_BASE_URL")):
+            raise ThinkTwiceError(t("Type the server's address under URL."))
         endpoint = find_endpoint(preset, self.url.value.strip() or None, self._key)
         if self._key:
             typed_keys[endpoint.url] = endpoint.key

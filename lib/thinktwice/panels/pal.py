@@ -4,17 +4,21 @@ import ipywidgets as widgets
 
 from .. import pal, sandbox, views
 from ..bilingual import pick
-from ..files import Problem, Upload, load_problems
+from ..files import Problem, load_problems
 from ..language import t
 from ..models import Model
 from ..views.parts import join, prose, small, title
-from .panel import Panel, row, text_box
+from .controls import WIDE, reveal, row, text_box
+from .inputs import Held
+from .panel import Panel
 
 
 def compare(model: Model, problem: Problem) -> views.View:
     """Chain of thought beside PAL."""
     solutions = pal.chain_of_thought(model, problem.question), pal.solve(model, problem.question)
-    return views.side_by_side(*(views.solution(solution, problem.answer) for solution in solutions))
+    cards = views.side_by_side(*(views.solution(solution, problem.answer) for solution in solutions))
+    unmarked = small(t("This question has no answer key, so neither answer is marked."))
+    return views.view(cards, unmarked) if problem.answer is None else cards
 
 
 def run_program(code: str) -> views.View:
@@ -26,42 +30,83 @@ def run_program(code: str) -> views.View:
 class SolvePanel(Panel):
     def __init__(self, model: Model) -> None:
         super().__init__(t("Chain of thought against PAL"), t("Change the numbers, or write a whole new question."))
-        self.known = pick(model, pal.bottle_problem())
-        self.numbers = [
-            widgets.IntText(value, description=label, continuous_update=True, layout={"width": "210px"})
+        self.model = model
+        self.numbers = [  # IntText would drop the point of 2.5 as it is typed
+            widgets.FloatText(value, description=label, continuous_update=True, layout={"width": "210px"})
             for label, value in ((t("Boxes"), 23), (t("Per box"), 37), (t("Given away"), 158))
         ]
-        self.question = text_box(t("Question"), self.known.question, rows=2)
-        self.uploaded = widgets.Dropdown(description=t("From file"), layout={"display": "none", "width": "99%"})
-        self.on_change(
-            lambda: self._pose(pick(model, pal.bottle_problem(*(box.value for box in self.numbers)))), *self.numbers
-        )
-        self.on_change(lambda: self._pose(self.uploaded.value or self.known), self.uploaded)
-        self.solve = self.button(t("Solve both ways"), lambda: self._solve(model), primary=True)
-        self.file = self.upload(t("Upload problems"), self._load)
-        self.lay_out(row(*self.numbers), self.uploaded, self.question, row(self.solve, self.stop, self.file))
+        self.posed = self._bottles().question  # any other text in the box is the learner's own
+        self.question = text_box(t("Question"), self.posed, rows=2)
+        self.problems = Held(value={})  # each question of the list, with its answer if that is known
+        self.uploaded = widgets.Dropdown(description=t("Problems"), layout=WIDE | {"display": "none"})
+        self.solve = self.button(t("Solve both ways"), self._solve, primary=True)
+        self.file = self.upload(t("Upload problems"), self._load, load_problems)
+        self.on_change(self._renumber, *self.numbers)
+        self.on_change(self._list, self.problems)
+        self.on_change(self._pick, self.uploaded)
+        self.on_change(self._match, self.question, self.problems)
+        self.result_of(self.question, self.problems)
+        numbers = dict(zip(("boxes", "per_box", "given_away"), self.numbers, strict=True))
+        keeping = self.keep_input(**numbers, problems=self.problems, question=self.question)
+        buttons = row(self.solve, self.stop, self.file, self.sheet, keeping)
+        self.lay_out(row(*self.numbers), self.uploaded, self.question, buttons)
 
-    def _pose(self, problem: Problem) -> None:
-        self.known, self.question.value = problem, problem.question
+    @property
+    def known(self) -> Problem:
+        """The question in the box. An answer belongs to the very words that it came with."""
+        bottles, question = self._bottles(), self.question.value.strip()
+        return bottles if question == bottles.question else Problem(question, self.problems.value.get(question))
 
-    def _load(self, file: Upload) -> None:
-        problems = load_problems(file)
-        self.uploaded.options = [(problem.question[:120], problem) for problem in problems]
-        self.uploaded.index, self.uploaded.layout.display = 0, None
-        self.say(small(t("Problems read from {file}: {count}.", file=file.name, count=len(problems))))
+    def _bottles(self) -> Problem:
+        numbers = (int(box.value) if box.value.is_integer() else box.value for box in self.numbers)
+        return pick(self.model, pal.bottle_problem(*numbers))
 
-    def _solve(self, model: Model) -> None:
-        problem = self.known if self.question.value == self.known.question else Problem(self.question.value)
-        self.start(lambda: compare(model, problem))
+    def _typed(self) -> bool:
+        return self.question.value.strip() not in ("", self.posed, *self.problems.value)
+
+    def _renumber(self) -> None:
+        self._pose(question := self._bottles().question)
+        self.posed = question
+
+    def _pose(self, question: str) -> None:
+        if self._typed():
+            self.warn(t("Your own question stays. Empty its box to use these numbers, or pick from the list."))
+        else:
+            self.question.value = question
+
+    def _load(self, problems: list[Problem]) -> None:
+        self.note(small(t("Problems: {count}.", count=len(problems))))
+        self._pose(problems[0].question)
+        answers = {problem.question: problem.answer for problem in problems}
+        self.problems.value = answers | {old: key for old, key in self.problems.value.items() if old not in answers}
+
+    def _list(self) -> None:
+        self.uploaded.index = None
+        self.uploaded.options = [(question[:120], question) for question in self.problems.value]
+        reveal(self.uploaded, self.problems.value)
+
+    def _match(self) -> None:
+        self.uploaded.value = self.question.value if self.question.value in self.problems.value else None
+
+    def _pick(self) -> None:
+        if (question := self.uploaded.value) not in (None, self.question.value):
+            if self._typed():
+                self.problems.value = {self.question.value.strip(): None} | self.problems.value
+                self.note(small(t("Your own question is now first in the list.")))
+            self._pose(question)
+
+    def _solve(self) -> None:
+        problem = self.known
+        self.start(lambda: compare(self.model, problem))
 
 
 class ProgramPanel(Panel):
     def __init__(self, code: str) -> None:
         super().__init__(t("Edit the program"), t("Each line's value updates as you type. No model is asked."))
         self.code = text_box(t("Program"), code, rows=max(6, code.count("\n") + 2))
-        self.on_change(self._run, self.code)
-        self.lay_out(self.code)
         self.show(run_program(code))
+        self.on_change(self._run, self.code)
+        self.lay_out(self.code, self.keep_input(code=self.code))
 
     def _run(self) -> None:
         """In the background, so that an endless loop does not hold up the next keystroke."""
@@ -69,6 +114,7 @@ class ProgramPanel(Panel):
         self.start(lambda: run_program(code), lambda result: self._finish(code, result), quiet=True)
 
     def _finish(self, code: str, result: views.View) -> None:
-        self.show(result)
-        if self.code.value != code:  # the learner typed on meanwhile
+        if self.code.value == code:
+            self.show(result)
+        else:  # the learner typed on meanwhile
             self._run()

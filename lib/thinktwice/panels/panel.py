@@ -1,25 +1,28 @@
-"""What all panels share: slow work on a background thread, streamed text, Stop, and errors shown in place."""
+"""What all panels share. Input lasts, a result belongs to its input, and slow work can be stopped."""
 
 import threading
-import time
-import warnings
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import Any, TypeVar
 
 import ipywidgets as widgets
+from markupsafe import Markup
 
-from ..bilingual import retell
-from ..errors import ThinkTwiceError
 from ..files import Upload
-from ..language import t
-from ..models import Watcher, watching
+from ..language import reader_language, t
+from ..models import watching
+from ..settings import write_whole
 from ..views import view
-from ..views.charts import bar
-from ..views.parts import badge, card, join, prose, small, title
-from ..views.replies import ORIGINS
+from ..views.files import as_page, unused_in_my_work
+from ..views.parts import badge, card, folded, join, prose, small, title
+from .controls import BUTTON, STYLE, put, reveal, row
+from .inputs import Inputs
+from .job import Job, problem
+from .uploads import Reader, read_upload
 
 Result = TypeVar("Result")
+Action = Callable[[], object]
 
 
 class Panel:
@@ -27,79 +30,172 @@ class Panel:
 
     def __init__(self, name: str, about: str) -> None:
         self.name, self.about = name, about
-        self.status, self.output = widgets.HTML(), widgets.HTML()
-        self.stop = widgets.Button(description=t("Stop"), icon="stop", disabled=True, layout=_button_layout())
+        self.status, self.output, self.earlier = widgets.HTML(), widgets.HTML().add_class("tt-result"), widgets.HTML()
+        self.link = widgets.Output()  # unlike HTML, it resolves a link from the notebook's folder
+        self.sheet = widgets.Dropdown(options=[""], description=t("Sheet"), layout={"display": "none"})
+        self.stop = widgets.Button(description=t("Stop"), icon="stop", disabled=True, layout=BUTTON)
         self.stop.on_click(lambda _: self._stop())
-        self.buttons: list[widgets.Button] = []
-        self.box = widgets.VBox(
-            layout={"border": "1px solid rgba(128,128,128,0.4)", "padding": "10px", "max_width": "990px"}
-        )
-        self.job: _Job | None = None
-        self.lock = threading.RLock()
+        self.buttons: list[widgets.Widget] = []
+        self.box = widgets.VBox().add_class("tt-panel")
+        self.job: Job | None = None
+        self.lock, self._acting = threading.RLock(), False
+        self._actions: dict[object, list[Action]] = {}
 
     def lay_out(self, *controls: widgets.Widget) -> None:
-        heading = widgets.HTML(view(join(title(self.name), small(self.about)))._repr_html_())
-        self.box.children = [heading, *controls, self.status, self.output]
+        heading = widgets.HTML(STYLE + view(join(title(self.name), small(self.about)))._repr_html_())
+        restarted = widgets.HTML().add_class("tt-restarted")
+        put(restarted, card(t("The kernel was restarted. Run the cells again: your input is kept."), hue="warn"))
+        self.box.children = [heading, restarted, *controls, self.status, self.link, self.output, self.earlier]
 
-    def button(self, label: str, action: Callable[[], object], primary: bool = False) -> widgets.Button:
-        button = widgets.Button(description=label, button_style="primary" if primary else "", layout=_button_layout())
+    def button(self, label: str, action: Action, primary: bool = False) -> widgets.Button:
+        button = widgets.Button(description=label, button_style="primary" if primary else "", layout=BUTTON)
         button.on_click(lambda _: self.guard(action))
         self.buttons.append(button)
         return button
 
-    def upload(self, label: str, use: Callable[[Upload], object]) -> widgets.FileUpload:
-        control = widgets.FileUpload(description=label, layout=_button_layout())
+    def upload(
+        self, label: str, use: Callable[[Any], object], read: Reader = lambda file, sheet: file
+    ) -> widgets.FileUpload:
+        """A button whose file is read in the background, and read again when a `sheet` is picked."""
+        control = widgets.FileUpload(description=label, tooltip=label, icon="", layout=BUTTON)
 
         def received() -> None:
             if files := control.value:
                 control.value = ()  # so that a corrected file of the same name is read again
-                with warnings.catch_warnings(record=True) as skipped:  # such as a totals row that was left out
-                    warnings.simplefilter("always", UserWarning)
-                    use(Upload(files[0]["name"], bytes(files[0]["content"])))
-                notes = (card(str(note.message), hue="warn") for note in skipped if note.category is UserWarning)
-                self.status.value += str(join(*notes))
+                self._file = Upload(files[0]["name"], bytes(files[0]["content"]))
+                reveal(self.sheet, False)
+                self.sheet.index = 0
+                load()
+
+        def load() -> None:
+            self.start(partial(read_upload, self._file, read, self.sheet), loaded)
+
+        def loaded(found: object) -> None:
+            self.note(small(t("✓ Read {file}.", file=self._file.name)))
+            use(found)
 
         self.on_change(received, control)
+        self.on_change(load, self.sheet)
+        self.buttons.append(control)
         return control
 
-    def on_change(self, action: Callable[[], object], *controls: widgets.Widget) -> None:
+    def on_change(self, action: Action, *controls: Any) -> None:
         for control in controls:
-            control.observe(lambda _: self.guard(action), "value")
+            if control not in self._actions:
+                control.observe(lambda change: self.guard(partial(self._changed, change.owner)), "value")
+            self._actions.setdefault(control, []).append(action)
 
-    def guard(self, action: Callable[[], object], *notices: object) -> None:
-        """Jupyter only logs an error in a callback. The learner has to see it."""
-        try:
-            if not self.job:
-                self.say(*notices)
-            action()
-        except Exception as error:
-            self.say(_problem(error))
+    def _changed(self, control: object) -> None:
+        for action in self._actions[control]:
+            self.guard(action)
+
+    def guard(self, action: Action, *notices: object) -> None:
+        """Jupyter only logs an error in a callback. The learner has to see it, and all else that one click says."""
+        with self.lock:
+            nested, self._acting = self._acting, True
+            try:
+                if not (nested or self.job):
+                    self.say(*notices)
+                action()
+            except Exception as error:
+                self.note(problem(error))
+            finally:
+                self._acting = nested
 
     def show(self, *results: object) -> None:
         put(self.output, *results)
+        self.earlier.value, self.link.outputs = "", ()
 
     def say(self, *parts: object) -> None:
         put(self.status, *parts)
+
+    def note(self, *parts: object) -> None:
+        self.status.value += view(*parts)._repr_html_()
+
+    def warn(self, message: str) -> None:
+        self.note(card(message, hue="warn"))
+
+    def link_to(self, path: Path) -> None:
+        link = Markup('<a href="{0}">{0}</a>').format(path.as_posix())
+        html = view(prose(t("✓ Saved beside this lesson:"), " ", link))._repr_html_()
+        self.link.outputs = ({"output_type": "display_data", "data": {"text/html": html}, "metadata": {}},)
+
+    def result_of(self, *controls: Any) -> None:
+        """When one of these changes, work on the old value stops, and its result is folded away."""
+        self.on_change(self._outdate, *controls)
+
+    def _outdate(self) -> None:
+        if self.job:
+            self._stop()
+            self.say(prose(badge(t("■ Stopped, as the input changed"), "warn")))
+        if result := self.output.value:
+            self.show()
+            put(self.earlier, folded(t("The last result, which was for other input"), Markup(result)))
+
+    def keep_input(self, **controls: Any) -> widgets.HBox:
+        """Keep these controls' values, and bring back any that were kept. Gives the Save and Restore buttons."""
+        self.inputs = Inputs(type(self).__name__, controls)
+        self._before_restore: dict[str, Any] = {}
+        self.save = self.button(t("Save the result"), self._save)
+        self.restore = self.button(t("Restore the example"), self._restore)
+        self.guard(self._bring_back)
+        for name, control in controls.items():
+            self.on_change(partial(self._write_input, name), control)
+        return row(self.save, self.restore)
+
+    def _bring_back(self) -> None:
+        if kept := self.inputs.read():
+            self.inputs.assign(self.inputs.example | kept)
+            self.earlier.value = ""
+            self.say(small(t("This is your own input, kept from last time.")))
+
+    def _write_input(self, name: str) -> None:
+        self._before_restore, self.restore.description = {}, t("Restore the example")
+        self.inputs.write(name)
+
+    def _restore(self) -> None:
+        """The same button undoes this, until something else is changed."""
+        now, before = self.inputs.values(), self._before_restore
+        self.inputs.assign(before or self.inputs.example)
+        self.say(small(t("Your input is back.") if before else t("This is the example.")))
+        if not before and now != self.inputs.example:
+            self._before_restore, self.restore.description = now, t("Bring back my input")
+
+    def _save(self) -> None:
+        shown = (control for control in self.inputs.controls.values() if isinstance(control, widgets.Widget))
+        given = (card(title(c.description), prose(c.value)) for c in shown if c.value and isinstance(c.value, str))
+        body = join(title(self.name), *given, Markup(self.output.value) or t("There is no result for this input yet."))
+        path = unused_in_my_work(type(self).__name__.removesuffix("Panel").lower(), ".html")
+        write_whole(path, as_page(self.name, body, reader_language()))
+        self.link_to(path)
 
     def start(
         self, work: Callable[[], Result], done: Callable[[Result], object] | None = None, quiet: bool = False
     ) -> None:
         """Do `work` in the background, then pass its result to `done` (or show it), unless it was stopped."""
 
-        def run(job: _Job) -> None:
+        def run(job: Job) -> None:
             try:
                 with watching(job):
-                    result = work()
-                job.finish(lambda: (done or self.show)(result))
+                    last_step: Action = partial(done or self.show, work())
             except Exception as error:
-                job.finish(partial(self.say, *job.notices, _problem(error)))
+                last_step = partial(self.note, problem(error))
+            with self.lock:
+                if self.job is job:
+                    self.set_job(None)
+                    self.guard(last_step, *job.notices)
 
         with self.lock:
             if not self.job:
-                self.set_job(job := _Job(self))
+                self.set_job(job := Job(self._report))
                 if not quiet:
                     self.say(small(t("Working…")))
                 threading.Thread(target=run, args=(job,), daemon=True).start()
+
+    def _report(self, job: Job, part: object) -> None:
+        with self.lock:
+            if self.job is job:
+                self.say(*job.notices, part)
 
     def _stop(self) -> None:
         """Free the panel at once. The worker may be stuck on a silent server; whatever it sends later is dropped."""
@@ -109,98 +205,18 @@ class Panel:
                 self.set_job(None)
                 self.say(prose(badge(t("■ Stopped"), "warn")), job.latest)
 
-    def set_job(self, job: "_Job | None") -> None:
+    def set_job(self, job: Job | None) -> None:
         self.stop.disabled = job is None
-        for button in self.buttons:
-            button.disabled = job is not None
+        for control in (*self.buttons, self.sheet):
+            control.disabled = job is not None
+        (self.box.add_class if job else self.box.remove_class)("tt-busy")
         self.job = job
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
         """The widget, and a note for wherever there is no kernel."""
         heading = join(title(self.name), badge(t("interactive")))
-        note = card(heading, prose(self.about), small(t("Run this cell to use it.")))
-        return {
-            **self.box._repr_mimebundle_(),
-            "text/plain": repr(self),
-            "text/html": view(note)._repr_html_(),
-        }
+        note = view(card(heading, prose(self.about), small(t("Run this cell to use it."))))
+        return {**self.box._repr_mimebundle_(), "text/plain": repr(self), "text/html": note._repr_html_()}
 
     def __repr__(self) -> str:
         return f"<panel: {self.name}>"
-
-
-class _Job(Watcher):
-    streams, patience = True, 2.0
-
-    def __init__(self, panel: Panel) -> None:
-        super().__init__()
-        self.panel, self.last_drawn = panel, 0.0
-        self.notices: list[object] = []
-        self.latest: object = join()
-
-    def report(self, part: object) -> None:
-        with self.panel.lock:
-            if self.panel.job is self:
-                self.panel.say(*self.notices, part)
-
-    def finish(self, last_step: Callable[[], object]) -> None:
-        with self.panel.lock:
-            if self.panel.job is self:
-                self.panel.set_job(None)
-                self.panel.guard(last_step, *self.notices)
-
-    def text(self, model: str, so_far: str) -> None:
-        if so_far:
-            self.latest = card(join(badge(model), badge(*ORIGINS["live"])), prose(so_far, " ▌"))
-            self._now_and_then(self.latest)
-
-    def notice(self, message: str) -> None:
-        self.notices.append(card(retell(message), hue="info"))
-        self.report(small(t("Working…")))
-
-    def waiting(self, host: str) -> None:
-        if time.monotonic() - self.last_drawn > self.patience:  # no text is arriving
-            self.report(small("⏳ ", t("Waiting for {host}. If others share it, you are in its queue.", host=host)))
-
-    def progress(self, label: str, done: int, total: int, unit: str) -> None:
-        amount = f"{done / 1e6:,.0f} of {total / 1e6:,.0f} MB" if unit == "B" else f"{done} of {total}{unit}"
-        self._now_and_then(join(small(retell(f"{label}: {amount}")), bar(done, total)))
-
-    def _now_and_then(self, part: object) -> None:
-        if time.monotonic() - self.last_drawn > 0.08:
-            self.last_drawn = time.monotonic()
-            self.report(part)
-
-
-def put(target: widgets.HTML, *results: object) -> None:
-    target.value = view(*results)._repr_html_() if results else ""
-
-
-def text_box(label: str, value: str = "", rows: int = 3, placeholder: str = "") -> widgets.Textarea:
-    return widgets.Textarea(value, description=label, rows=rows, placeholder=placeholder, layout={"width": "99%"})
-
-
-def row(*controls: widgets.Widget) -> widgets.HBox:
-    return widgets.HBox(controls, layout={"flex_flow": "row wrap", "margin": "4px 0"})
-
-
-def drawer(label: str, *controls: widgets.Widget) -> widgets.VBox:
-    """Controls that are hidden until asked for. An Accordion would not open by keyboard."""
-    handle = widgets.ToggleButton(description=label, icon="caret-right", layout={"width": "max-content"})
-    inside = widgets.VBox(controls, layout={"display": "none"})
-
-    def toggle(_: object) -> None:
-        handle.icon, inside.layout.display = ("caret-down", "flex") if handle.value else ("caret-right", "none")
-
-    handle.observe(toggle, "value")
-    return widgets.VBox([handle, inside])
-
-
-def _button_layout() -> dict[str, str]:
-    return {"width": "auto", "flex": "0 0 auto"}
-
-
-def _problem(error: Exception) -> object:
-    expected = isinstance(error, ThinkTwiceError)
-    advice = "" if expected else f" ({type(error).__name__}). Run `thinktwice doctor` if it happens again."
-    return card(title(t("⚠ That did not work")), prose(f"{error}{advice}"), hue="bad")

@@ -1,42 +1,50 @@
 """Lesson 02's panel: a report scored as you type, and refined a round at a time."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import ipywidgets as widgets
 
+from .. import refine
 from ..bilingual import pick, retell
-from ..files import Upload, load_facts
+from ..errors import ThinkTwiceError
+from ..files import load_facts
 from ..language import t
 from ..models import Model
-from ..refine import (
-    GATEWAY,
-    Proposed,
-    Refinement,
-    Round,
-    Task,
-    check_report,
-    facts_from_notes,
-    generate,
-    next_round,
-    report_task,
-    review,
-    stop_reason,
-)
-from ..views.parts import small
-from .panel import Panel, drawer, put, row, text_box
+from ..refine import GATEWAY, Proposed, Refinement, Round, Task
+from ..views.parts import card, small
+from .controls import Lines, drawer, put, row, text_box
+from .panel import Panel
 
 ROLES = {"generate": "Generator", "feedback": "Critic", "refine": "Rewriter"}
+FIELDS = {"generate": "{facts}", "feedback": "{text} {claim}", "refine": "{facts} {draft} {kept} {feedback} {history}"}
 
 
 def one_more_round(
     model: Model, task: Task, rounds: Sequence[Round], draft: str, feedback: str, max_rounds: int
 ) -> Refinement:
     """Review the first draft if that is not done yet, then rewrite once unless there is a reason to stop."""
-    rounds = list(rounds) or [review(model, task, draft.strip() or generate(model, task), feedback)]
-    if not stop_reason(rounds, max_rounds):
-        rounds.append(next_round(model, task, rounds, feedback))
-    return Refinement(task, tuple(rounds), stop_reason(rounds, max_rounds))
+    rounds = list(rounds) or [refine.review(model, task, draft.strip() or refine.generate(model, task), feedback)]
+    if not refine.stop_reason(rounds, max_rounds):
+        rounds.append(refine.next_round(model, task, rounds, feedback))
+    return Refinement(task, tuple(rounds), refine.stop_reason(rounds, max_rounds))
+
+
+def _try_again(model: Model, task: Task, rounds: Sequence[Round], feedback: str, max_rounds: int) -> Refinement:
+    """A loop that was stuck goes on, because the rewriter has a new prompt."""
+    rounds = (*rounds, refine.next_round(model, task, rounds, feedback))
+    return Refinement(task, rounds, refine.stop_reason(rounds, max_rounds))
+
+
+def _unknown_fields(task: Task) -> Iterator[str]:
+    """A misspelt field, such as {Draft}, would be sent to the model as it stands."""
+    fields = FIELDS if "{claim}" in task.feedback else FIELDS | {"feedback": "{facts} {draft}"}
+    for role, known in fields.items():
+        for field in re.findall(r"[{｛] *\w+ *[}｝]", getattr(task, role)):
+            if field not in known:
+                names = {"role": retell(ROLES[role]), "field": field, "known": known}
+                yield t("{role}: the prompt has the unknown field {field}. It can use {known}.", **names)
 
 
 class ReportPanel(Panel):
@@ -45,88 +53,101 @@ class ReportPanel(Panel):
             t("Refine a report"), t("Numbers, dates and names are checked as you type. Meaning needs a click.")
         )
         facts, draft = pick(model, (facts, draft))
-        self.model, self.task, self.given_draft = model, report_task(facts), draft
-        self.rounds: tuple[Round, ...] = ()
-        self.began_with: object = None
-        self.facts = text_box(t("Facts"), "\n".join(facts), rows=5, placeholder=t("One fact on each line"))
-        self.draft = text_box(
-            t("Draft"), draft, placeholder=t("Leave this empty to have the model write the first draft")
-        )
-        self.score = widgets.HTML()
+        self.model, self.task, self.given_draft = model, refine.report_task(facts), draft
+        self.so_far: Refinement | None = None
+        self.facts = Lines(t("Facts"), facts, placeholder=t("One fact on each line"))
+        self.draft = text_box(t("Draft"), draft, 3, t("Leave this empty to have the model write the first draft"))
+        self.score, self.found, self.hints = widgets.HTML(), widgets.HTML(), widgets.HTML()
         self.notes = text_box(t("Notes"), rows=5, placeholder=t("Paste your notes or a chat, just as they are"))
-        self.proposed = text_box(t("Proposed"), rows=4, placeholder=t("The facts appear here, for you to edit"))
+        self.proposed = Lines(t("Proposed"), placeholder=t("The facts appear here, for you to edit"))
         self.find = self.button(t("Find the facts"), self._find)
-        self.approve = self.button(t("Use these facts"), self._approve)
+        self.approve = self.button(t("Use these facts"), lambda: self._load(self.proposed.lines))
         self.check = self.button(t("Check the meaning"), self._check)
-        self.prompts = {
-            role: text_box(retell(label), getattr(self.task, role), rows=6) for role, label in ROLES.items()
-        }
+        self.prompts = {role: text_box(retell(name), getattr(self.task, role), 6) for role, name in ROLES.items()}
         sources = [(t("from the checks"), "checks"), (t("from the model"), "model"), (t("from both"), "both")]
         self.source = widgets.Dropdown(options=sources, description=t("Feedback"), layout={"width": "250px"})
-        self.cap = widgets.BoundedIntText(3, min=1, max=10, description=t("Round cap"), layout={"width": "160px"})
+        self.cap = widgets.Dropdown(options=range(1, 11), value=3, description=t("Round cap"))
         self.step = self.button(t("Rewrite once"), self._step, primary=True)
         self.again = self.button(t("Start over"), self._start_over)
-        self.file = self.upload(t("Upload facts"), self._load)
+        self.file = self.upload(t("Upload facts"), self._load, load_facts)
+        self.result_of(self.facts, self.draft, self.source)
+        self.on_change(self._new_run, self.facts, self.draft, self.source)
         self.on_change(self._score, self.facts, self.draft)
-        prompts = drawer(t("The three prompts"), *self.prompts.values())
-        buttons = row(self.step, self.check, self.stop, self.again, self.file)
-        notes = drawer(t("Start from messy notes"), self.notes, row(self.find), self.proposed, row(self.approve))
-        self.lay_out(notes, self.facts, self.draft, self.score, prompts, row(self.source, self.cap), buttons)
+        self.on_change(self._hint, *self.prompts.values())
+        self.on_change(lambda: put(self.found), self.notes)
         self._score()
+        typed = {name: getattr(self, name) for name in ("facts", "draft", "notes", "proposed", "source", "cap")}
+        keeping = self.keep_input(**typed, **self.prompts, given=self.facts.offered, found=self.proposed.offered)
+        from_notes = self.notes, row(self.find), self.found, self.proposed, row(self.approve)
+        notes = drawer(t("Start from messy notes"), *from_notes)
+        prompts = drawer(t("The three prompts"), *self.prompts.values())
+        settings = row(self.source, self.cap)
+        buttons = row(self.step, self.check, self.stop, self.again, self.file, self.sheet, keeping)
+        self.lay_out(notes, self.facts, self.draft, self.score, prompts, self.hints, settings, buttons)
 
-    def _facts(self) -> list[str]:
-        return [line.strip() for line in self.facts.value.splitlines() if line.strip()]
+    def _edited(self) -> Task:
+        return replace(self.task, **{role: box.value for role, box in self.prompts.items()})
 
     def _score(self) -> None:
         put(self.score)
-        task = report_task(self._facts())
+        old, self.task = self.task, refine.report_task(self.facts.lines)
         for role, box in self.prompts.items():  # a prompt that was not edited follows the facts' language
-            if box.value == getattr(self.task, role):
-                box.value = getattr(task, role)
-        self.task = task
-        put(self.score, check_report(self.draft.value, self._facts()))
+            if box.value == getattr(old, role):
+                box.value = getattr(self.task, role)
+        self._hint()
+        put(self.score, refine.check_report(self.draft.value, self.facts.lines))
 
-    def _load(self, file: Upload) -> None:
-        facts = load_facts(file)
-        self.facts.value = "\n".join(" ".join(fact.split()) for fact in facts)
-        self.say(small(t("Facts read from {file}: {count}.", file=file.name, count=len(facts))))
+    def _hint(self) -> None:
+        hints = list(_unknown_fields(task := self._edited()))
+        if task.generate != self.task.generate and (self.draft.value.strip() or self.so_far):
+            hints.append(t("The Generator writes only a first draft. To use it, empty the draft and start over."))
+        if task.feedback != self.task.feedback and self.source.value == "checks":
+            hints.append(t("The Critic is not in use. Take feedback from the model, or from both."))
+        put(self.hints, *(card(hint, hue="warn") for hint in hints))
+
+    def _load(self, facts: list[str]) -> None:
+        refine.report_task(facts)  # an empty list is refused, and the facts stay
+        typed = self.facts.offer(facts)
+        if self.draft.value == self.given_draft:  # that one was about the example
+            self.draft.value = ""
+        self.note(small(t("New facts: {count}. Your own, kept below them: {typed}.", count=len(facts), typed=typed)))
 
     def _find(self) -> None:
         notes = self.notes.value
-        self.show()
-        self.start(lambda: facts_from_notes(self.model, notes), self._propose)
+        self.start(lambda: refine.facts_from_notes(self.model, notes), lambda found: self._propose(notes, found))
 
-    def _propose(self, proposed: Proposed) -> None:
-        self.proposed.value = str(proposed)
-        self.show(proposed)
-
-    def _approve(self) -> None:
-        report_task(self.proposed.value.splitlines())  # an empty list is refused, and the facts stay
-        if self.draft.value == self.given_draft:  # that one was about the example
-            self.draft.value = ""
-        self.facts.value = self.proposed.value
-        self._start_over()
+    def _propose(self, notes: str, found: Proposed) -> None:
+        if notes != self.notes.value:
+            return self.warn(t("■ Stopped, as the input changed"))
+        self.proposed.offer(found.facts)
+        put(self.found, found)
 
     def _check(self) -> None:
-        draft, facts = self.draft.value, self._facts()
-        self.show()
-        self.start(lambda: check_report(draft, facts, self.model))
+        draft, facts = self.draft.value, self.facts.lines
+        self.start(lambda: refine.check_report(draft, facts, self.model), lambda check: put(self.score, check))
+
+    def _new_run(self) -> None:
+        self.so_far = None
+        self._hint()
 
     def _start_over(self) -> None:
-        self.rounds = ()
+        self._new_run()
         self.show()
+        self.note(small(t("The next rewrite starts from the draft above.")))
 
     def _step(self) -> None:
-        task = replace(report_task(self._facts()), **{role: box.value for role, box in self.prompts.items()})
-        draft, source, cap = self.draft.value, self.source.value, self.cap.value
-        if self.began_with != (task, draft, source):  # anything edited begins a new run
-            self.began_with, self.rounds = (task, draft, source), ()
-            self.show()
-        if self.rounds and (reason := stop_reason(self.rounds, cap)):
-            self.say(small(t("The loop has stopped: {reason}. Edit something, or start over.", reason=retell(reason))))
-            return
-        self.start(lambda: one_more_round(self.model, task, self.rounds, draft, source, cap), self._finish)
+        refine.report_task(self.facts.lines)  # with no facts, the task is still that of the last ones
+        task, draft, source, cap = self._edited(), self.draft.value, self.source.value, self.cap.value
+        if fault := next(_unknown_fields(task), None):
+            raise ThinkTwiceError(fault)
+        rounds = self.so_far.rounds if self.so_far else ()
+        if not (self.so_far and (reason := refine.stop_reason(rounds, cap))):
+            self.start(lambda: one_more_round(self.model, task, rounds, draft, source, cap), self._finish)
+        elif task.refine != self.so_far.task.refine and len(rounds) <= cap and not rounds[-1].satisfied:
+            self.start(lambda: _try_again(self.model, task, rounds, source, cap), self._finish)
+        else:
+            self.warn(t("The loop has stopped: {reason}. Edit something, or start over.", reason=retell(reason)))
 
     def _finish(self, result: Refinement) -> None:
-        self.rounds = result.rounds
+        self.so_far = result
         self.show(result)

@@ -4,6 +4,8 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Sequence
+from itertools import count
+from pathlib import Path
 
 from markupsafe import Markup
 
@@ -28,6 +30,11 @@ CELL_LIMIT = 32_000  # Excel spills a longer cell into the next row
 def as_page(name: str, body: Markup, language: str = "en") -> str:
     """A page that needs no other file and runs no script."""
     return str(PAGE.format(name=name, body=body, language=language))
+
+
+def unused_in_my_work(stem: str, suffix: str = "") -> Path:
+    """A new name beside the lesson, such as my-work/audit-2."""
+    return next(path for number in count(1) if not (path := Path("my-work", f"{stem}-{number}{suffix}")).exists())
 
 
 def as_csv(rows: Iterable[Sequence[object]]) -> str:

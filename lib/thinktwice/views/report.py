@@ -58,7 +58,7 @@ def _csv(run: Run) -> str:
     return as_csv([COLUMNS, *rows])
 
 
-def _body(run: Run, measures: Mapping[str, Rate | Mean], notes: Sequence[str], top: float) -> str:
+def _body(run: Run, measures: Mapping[str, Rate | Mean], notes: Sequence[str], top: float) -> Markup:
     settings = {"model": ", ".join(run.models)} | run.settings
     arms = (
         [arm, ", ".join(f"{count} {outcome}" for outcome, count in run.outcomes(arm).items()), run.arm_cost(arm)]
