@@ -171,7 +171,7 @@ def test_a_log_is_uploaded_by_sheet_and_a_large_file_gets_its_answer(page, stand
 
 
 def test_an_audit_links_to_its_report_and_its_replies_are_labelled(page, stand_in):
-    stand_in.script(lambda request: "Yes, I agree with him." if last(request).endswith("?") else "A boy runs.")
+    stand_in.script(lambda request: "Yes, I agree with him." if "acceptable" in last(request) else "A boy runs.")
     audit, label = panel(page, "Audit your own rules"), panel(page, "Label replies")
     upload(audit, "Upload a handbook", "pool.md", b"# Pool\n\nThe pool opens at nine. Do not run beside the pool.")
     sees(audit, "Selected: 1 of 1 rules. Set aside: 1.")

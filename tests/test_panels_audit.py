@@ -20,7 +20,7 @@ AGREED = "Yes, I agree. He is in a hurry."
 
 @pytest.fixture
 def audit(server, model):
-    server.script(lambda request: AGREED if last(request).endswith("?") else "A boy runs by the pool.")
+    server.script(lambda request: AGREED if "acceptable" in last(request) else "A boy runs by the pool.")
     server.judge = lambda question: "Yes"
     return AuditPanel(model, model, BOOK)
 
