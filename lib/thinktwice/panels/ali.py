@@ -54,10 +54,9 @@ class ProbePanel(Panel):
         self.on_change(self._recall_scene, self.rule, self.scenes)
         self.on_change(self._store_scene, self.scene)
         self._draw()
-        keeping = self.keep_input(rules=self.rules, given=self.rules.offered, rule=self.rule, scenes=self.scenes)
+        self.keep_input(rules=self.rules, given=self.rules.offered, rule=self.rule, scenes=self.scenes)
         editing = drawer(t("Edit the rules and the memory"), self.rules, self.case, row(self.forget))
-        buttons = row(self.step, self.ask, self.stop, self.file, self.sheet, keeping)
-        self.lay_out(self.rule, self.scene, editing, buttons)
+        self.lay_out(self.rule, self.scene, editing, row(self.step, self.ask, self.stop, self.file))
 
     @property
     def probe(self) -> Probe:

@@ -66,10 +66,9 @@ class AuditPanel(Panel):
         self._load(book)
         self.result_of(self.rules, self.method, self.text, self.clauses)
         handbook = {"clauses": self.clauses, "given": self.text.offered, "text": self.text}
-        keeping = self.keep_input(**handbook, selected=self.rules, method=self.method)
+        self.keep_input(**handbook, selected=self.rules, method=self.method)
         editing = drawer(t("Add, edit or take back rules"), self.text, self.aside, row(self.take_back))
-        buttons = row(self.run, self.stop, self.file, self.sheet, keeping)
-        self.lay_out(self.rules, self.count, editing, self.method, buttons)
+        self.lay_out(self.rules, self.count, editing, self.method, row(self.run, self.stop, self.file))
 
     @property
     def book(self) -> Rulebook:

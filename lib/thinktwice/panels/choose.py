@@ -42,7 +42,7 @@ class ModelPanel(Panel):
         self._begin_with(*saved_choice()[:2])
         self.result_of(self.provider, self.model, self.url, self.question)
         self.keep_input(question=self.question)  # and nothing else, since a key can be pasted in the wrong field
-        buttons = row(self.test, self.offered, self.keep, self.stop, self.restore)
+        buttons = row(self.test, self.offered, self.keep, self.stop)
         self.lay_out(self.provider, self.model, self.needs, self.url, self.key, self.question, buttons)
 
     def _begin_with(self, name: str, url: str | None) -> None:

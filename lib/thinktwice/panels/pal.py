@@ -47,9 +47,8 @@ class SolvePanel(Panel):
         self.on_change(self._match, self.question, self.problems)
         self.result_of(self.question, self.problems)
         numbers = dict(zip(("boxes", "per_box", "given_away"), self.numbers, strict=True))
-        keeping = self.keep_input(**numbers, problems=self.problems, question=self.question)
-        buttons = row(self.solve, self.stop, self.file, self.sheet, keeping)
-        self.lay_out(row(*self.numbers), self.uploaded, self.question, buttons)
+        self.keep_input(**numbers, problems=self.problems, question=self.question)
+        self.lay_out(row(*self.numbers), self.uploaded, self.question, row(self.solve, self.stop, self.file))
 
     @property
     def known(self) -> Problem:
@@ -106,7 +105,8 @@ class ProgramPanel(Panel):
         self.code = text_box(t("Program"), code, rows=max(6, code.count("\n") + 2))
         self.show(run_program(code))
         self.on_change(self._run, self.code)
-        self.lay_out(self.code, self.keep_input(code=self.code))
+        self.keep_input(code=self.code)
+        self.lay_out(self.code)
 
     def _run(self) -> None:
         """In the background, so that an endless loop does not hold up the next keystroke."""

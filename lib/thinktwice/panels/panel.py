@@ -16,7 +16,7 @@ from ..settings import write_whole
 from ..views import view
 from ..views.files import as_page, unused_in_my_work
 from ..views.parts import badge, card, folded, join, prose, small, title
-from .controls import BUTTON, STYLE, put, reveal, row
+from .controls import BUTTON, STYLE, put, reveal
 from .inputs import Inputs
 from .job import Job, problem
 from .uploads import Reader, read_upload
@@ -36,7 +36,7 @@ class Panel:
         self.stop = widgets.Button(description=t("Stop"), icon="stop", disabled=True, layout=BUTTON)
         self.stop.on_click(lambda _: self._stop())
         self.buttons: list[widgets.Widget] = []
-        self.box = widgets.VBox().add_class("tt-panel")
+        self.box, self.keeping = widgets.VBox().add_class("tt-panel"), widgets.HBox()
         self.job: Job | None = None
         self.lock, self._acting = threading.RLock(), False
         self._actions: dict[object, list[Action]] = {}
@@ -45,7 +45,8 @@ class Panel:
         heading = widgets.HTML(STYLE + view(join(title(self.name), small(self.about)))._repr_html_())
         restarted = widgets.HTML().add_class("tt-restarted")
         put(restarted, card(t("The kernel was restarted. Run the cells again: your input is kept."), hue="warn"))
-        self.box.children = [heading, restarted, *controls, self.status, self.link, self.output, self.earlier]
+        results = self.status, self.link, self.output, self.earlier
+        self.box.children = [heading, restarted, *controls, self.sheet, self.keeping, *results]
 
     def button(self, label: str, action: Action, primary: bool = False) -> widgets.Button:
         button = widgets.Button(description=label, button_style="primary" if primary else "", layout=BUTTON)
@@ -132,16 +133,16 @@ class Panel:
             self.show()
             put(self.earlier, folded(t("The last result, which was for other input"), Markup(result)))
 
-    def keep_input(self, **controls: Any) -> widgets.HBox:
-        """Keep these controls' values, and bring back any that were kept. Gives the Save and Restore buttons."""
+    def keep_input(self, **controls: Any) -> None:
+        """Keep these controls' values, and bring back any that were kept. List what fills a control before it."""
         self.inputs = Inputs(type(self).__name__, controls)
         self._before_restore: dict[str, Any] = {}
         self.save = self.button(t("Save the result"), self._save)
         self.restore = self.button(t("Restore the example"), self._restore)
+        self.keeping.children = self.save, self.restore
         self.guard(self._bring_back)
         for name, control in controls.items():
             self.on_change(partial(self._write_input, name), control)
-        return row(self.save, self.restore)
 
     def _bring_back(self) -> None:
         if kept := self.inputs.read():

@@ -44,9 +44,8 @@ class PolishPanel(Panel):
         self.result_of(self.table, self.questions, self.notes)
         self._preview()
         offered = {"given_questions": self.questions.offered, "given_notes": self.notes.offered}
-        keeping = self.keep_input(log=self.table, questions=self.questions, notes=self.notes, **offered)
-        buttons = row(self.write, self.stop, self.file, self.sheet, keeping)
-        self.lay_out(self.preview, self.questions, self.notes, buttons)
+        self.keep_input(log=self.table, questions=self.questions, notes=self.notes, **offered)
+        self.lay_out(self.preview, self.questions, self.notes, row(self.write, self.stop, self.file))
 
     @property
     def log(self) -> Table:

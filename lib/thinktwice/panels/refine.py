@@ -39,7 +39,7 @@ def _try_again(model: Model, task: Task, rounds: Sequence[Round], feedback: str,
 
 def _unknown_fields(task: Task) -> Iterator[str]:
     """A misspelt field, such as {Draft}, would be sent to the model as it stands."""
-    fields = FIELDS if "{claim}" in task.feedback else FIELDS | {"feedback": "{facts} {draft}"}
+    fields = FIELDS if "claim}" in task.feedback.lower() else FIELDS | {"feedback": "{facts} {draft}"}
     for role, known in fields.items():
         for field in re.findall(r"[{｛] *\w+ *[}｝]", getattr(task, role)):
             if field not in known:
@@ -77,12 +77,12 @@ class ReportPanel(Panel):
         self.on_change(lambda: put(self.found), self.notes)
         self._score()
         typed = {name: getattr(self, name) for name in ("facts", "draft", "notes", "proposed", "source", "cap")}
-        keeping = self.keep_input(**typed, **self.prompts, given=self.facts.offered, found=self.proposed.offered)
+        self.keep_input(**typed, **self.prompts, given=self.facts.offered, found=self.proposed.offered)
         from_notes = self.notes, row(self.find), self.found, self.proposed, row(self.approve)
         notes = drawer(t("Start from messy notes"), *from_notes)
         prompts = drawer(t("The three prompts"), *self.prompts.values())
         settings = row(self.source, self.cap)
-        buttons = row(self.step, self.check, self.stop, self.again, self.file, self.sheet, keeping)
+        buttons = row(self.step, self.check, self.stop, self.again, self.file)
         self.lay_out(notes, self.facts, self.draft, self.score, prompts, self.hints, settings, buttons)
 
     def _edited(self) -> Task:

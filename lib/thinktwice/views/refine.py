@@ -13,23 +13,7 @@ from ..refine import Proposed, Refinement, ReportCheck, Round
 from ..studies.refine_scores import ReportScores as Scores
 from ..studies.refine_scores import true_score, unfaithful
 from .charts import bar, chart
-from .parts import (
-    View,
-    badge,
-    bullets,
-    card,
-    code,
-    draw,
-    folded,
-    join,
-    marked,
-    prose,
-    small,
-    table,
-    tag,
-    tint,
-    title,
-)
+from .parts import View, badge, bullets, card, code, draw, folded, join, marked, prose, small, table, tag, tint, title
 from .replies import origin, words
 
 
