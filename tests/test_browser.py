@@ -68,12 +68,14 @@ def test_typed_work_outlasts_run_all_a_restart_and_reopening(lab, stand_in):
     page = lab.open(path, run=False)
     sees(page, "Run this cell to use it")
     assert not page.get_by_text("Error displaying widget").count()
+    edit = "source => jupyterapp.shell.currentWidget.model.cells.get(1).sharedModel.setSource(source)"
+    page.evaluate(edit, "tt.panels.ReportPanel(model, draft='Another example.')")
     command(page, "notebook:run-all-cells")
     report = panel(page, "Refine a report")
     assert report.get_by_label("Facts").input_value() == facts
     press(report, "Restore the example")
     sees(report, "This is the example")
-    assert "gateway" in report.get_by_label("Facts").input_value()
+    assert report.get_by_label("Draft").input_value() == "Another example."
     press(report, "Bring back my input")
     sees(report, "9/9")
     close(page)
