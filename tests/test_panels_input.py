@@ -110,6 +110,14 @@ def test_an_answer_belongs_to_its_question(server, model, click):
     assert "2.5 boxes" in panel.question.value and panel.known.answer == 2.5 * 37 - 158
 
 
+def test_a_problem_marks_only_solutions_to_its_own_question(server, model):
+    server.script("answer = 7")
+    problem = tt.pal.bottle_problem()
+    same, other = (tt.pal.solve(model, question) for question in (problem.question, "What is 3 + 4?"))
+    assert "it is 693" in tt.views.solution(same, problem).body
+    assert "wrong" not in tt.views.solution(other, problem).body
+
+
 def test_an_upload_replaces_the_example_but_not_typed_lines(model, upload):
     panel = PolishPanel(model, LOG, [COUNT], ["The example's note."])
     panel.questions.value += f"\n{MINE}"

@@ -18,7 +18,7 @@ STYLE = """<style>
 .tt-panel.jupyter-widgets-disconnected > :not(:first-child, .tt-restarted, .tt-result) { display: none }
 .tt-panel .widget-upload { font-size: 0; display: flex }
 .tt-panel .widget-upload::after { content: attr(title); font-size: var(--jp-widgets-font-size) }
-.tt-panel .jp-OutputArea-prompt { display: none }
+.tt-panel .jp-OutputArea-prompt, .tt-panel .jupyter-widgets-disconnected::before { display: none }
 </style>"""
 
 

@@ -4,6 +4,7 @@ from markupsafe import Markup
 
 from ..bilingual import retell
 from ..checks.answers import Answer
+from ..files import Problem
 from ..language import t
 from ..measure import Failed
 from ..pal import Solution, check_steps, same_answer
@@ -59,8 +60,10 @@ def trace(run: Run) -> View:
 draw.register(Run, lambda run: draw(trace(run)))
 
 
-def solution(found: Solution, expected: Answer | None = None) -> View:
-    """A solution, marked right or wrong if the answer is known."""
+def solution(found: Solution, expected: Problem | Answer | None = None) -> View:
+    """A solution, marked right or wrong if the answer is known. A problem's answer marks only its own question."""
+    if isinstance(expected, Problem):
+        expected = expected.answer if expected.question.strip() == found.question.strip() else None
     verdict, hue = None, "plain"
     if expected is not None and found.answer is not None and not found.failure:
         hue = "good" if same_answer(found.answer, expected) else "bad"
