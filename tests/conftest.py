@@ -87,3 +87,10 @@ def upload(wait_for):
             return panel.status.value
 
     return give
+
+
+@pytest.fixture
+def chinese():
+    tt.set_language("zh")
+    yield
+    tt.set_language("en")

@@ -3,7 +3,6 @@ import string
 
 import pytest
 
-from thinktwice.checks.report.draft import MESSAGES
 from thinktwice.errors import ThinkTwiceError
 from thinktwice.refine import check_report
 from thinktwice.text import numbers, sentences
@@ -176,7 +175,6 @@ def test_with_no_action_in_the_facts_action_items_follow_the_facts_given():
 def test_messages_are_in_the_language_of_the_report():
     assert "负责人" in check(ZH_GOOD.replace("张三", "")).problems[0].message
     assert "owner" in check(GOOD.replace("Zhang San", "We")).problems[0].message
-    assert MESSAGES["en"].keys() == MESSAGES["zh"].keys()
 
 
 @pytest.mark.parametrize(

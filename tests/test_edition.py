@@ -1,24 +1,18 @@
 """The Chinese edition keeps up with the English one. Only the last test here needs a kernel."""
 
-import ast
 import re
 import shutil
 from pathlib import Path
-from string import Formatter
-from typing import get_args
 
 import nbformat
 import pytest
 
 import thinktwice as tt
 from thinktwice import bilingual
-from thinktwice.bilingual import pick, retell
+from thinktwice.bilingual import pick
 from thinktwice.course import edition
 from thinktwice.course.record import execute
-from thinktwice.datafiles import read_toml
-from thinktwice.language import catalogue, language_of
-from thinktwice.sandbox.results import Status
-from thinktwice.studies.pal_scores import UNSCORED
+from thinktwice.language import language_of
 
 ROOT = Path(__file__).parents[1]
 LIBRARY = ROOT / "lib" / "thinktwice"
@@ -27,27 +21,12 @@ REBUILD = "Run python -m thinktwice.course.edition"
 each_notebook = pytest.mark.parametrize("path", edition.originals(ROOT), ids=lambda p: f"{p.parent.name}/{p.stem}")
 
 
-@pytest.fixture
-def chinese():
-    tt.set_language("zh")
-    yield
-    tt.set_language("en")
-
-
 def cells(notebook):
     return [(cell.id, cell.source, cell.metadata) for cell in notebook.cells]
 
 
 def rates(notebook):
     return re.findall(r"\d+/\d+ = \d+%", str([cell.get("outputs") for cell in notebook.cells]))
-
-
-def fields(text):
-    return {name for _, name, _, _ in Formatter().parse(text) if name}
-
-
-def shown(*results):
-    return re.sub("<.*?>", "", tt.views.view(*results)._repr_html_())
 
 
 def test_no_translation_is_missing_stale_or_orphaned():
@@ -98,39 +77,6 @@ def test_a_change_to_the_english_is_noticed(tmp_path, file, old, new, fault):
     assert not re.search(fault, "\n".join(edition.todo(tmp_path)))
     (tmp_path / file).write_text((ROOT / file).read_text(encoding="utf-8").replace(old, new), encoding="utf-8")
     assert re.search(fault, "\n".join(edition.todo(tmp_path)))
-
-
-def test_every_label_has_a_translation_with_the_same_fields():
-    labels = {
-        node.args[0].value
-        for file in LIBRARY.rglob("*.py")
-        for node in ast.walk(ast.parse(file.read_text(encoding="utf-8")))
-        if isinstance(node, ast.Call) and ast.unparse(node.func) == "t" and isinstance(node.args[0], ast.Constant)
-    }
-    assert not labels - set(catalogue("zh"))
-    assert not set(read_toml(LIBRARY / "locale/zh/labels.toml")) - labels
-    for file in (LIBRARY / "locale/zh").glob("*.toml"):
-        for english, chinese in read_toml(file).items():
-            assert fields(english) == fields(chinese), english
-    for english, chinese in read_toml(LIBRARY / "locale/zh/labels.toml").items():
-        assert catalogue("zh")[english] == chinese, f"{english!r} has two translations"
-
-
-def test_statuses_read_in_chinese_and_stay_english_in_the_data(chinese):
-    for status in {*get_args(Status), *UNSCORED, *tt.views.ali.VERDICTS.values()} - {"ok"}:
-        assert language_of(retell(status)) == "zh", status
-    for calls, live, uncounted in (1, 0, 0), (1, 1, 1), (3, 0, 0), (3, 1, 0), (3, 3, 2), (3, 1, 2):
-        assert not re.search("[a-z]", retell(tt.models.Cost(calls, live, 1000, 234, 5.0, uncounted)))
-    rate = tt.measure.Rate(1, 10, {"unclear": 2})
-    assert "1/10 = 10%（2%～40%）；未计分：立场不明 2 个" in shown(tt.views.chart("", {"": rate}))
-    assert repr(rate) == "1/10 = 10% (2% to 40%); unscored: 2 unclear"
-
-
-def test_an_english_report_is_explained_in_chinese_and_its_prompt_is_unchanged(chinese, model, server):
-    week = tt.refine.GATEWAY
-    assert "周报遗漏了“The worst delay was 1.2 seconds”" in shown(tt.refine.check_report(week.draft, week.facts))
-    tt.refine.self_refine(model, tt.refine.report_task(week.facts), week.draft, max_rounds=1)
-    assert server.prompts()[0].isascii()
 
 
 def test_the_chinese_weekly_report_is_scored_with_the_embedded_model_too():

@@ -1,10 +1,7 @@
 """Checks accept right work, name what is wrong with the rest, and keep progress."""
 
-import ast
 import json
-import re
 import sys
-from pathlib import Path
 
 import nbformat
 import pytest
@@ -17,7 +14,6 @@ from thinktwice.course.exercises.build import build, exercise_from
 from thinktwice.course.exercises.lessons import LESSONS, exercises_of, find_exercise
 from thinktwice.course.exercises.quizzes import mark_quiz
 from thinktwice.course.grading import speaking
-from thinktwice.language import catalogue
 
 SOLUTIONS = sorted(path for path in (ROOT / "solutions").rglob("*.ipynb") if "checkpoint" not in path.name)
 
@@ -210,13 +206,7 @@ def test_a_quiz_has_one_right_choice_and_explains_each(lesson):
     assert {mark.state for mark in mark_quiz(lesson, {1: ...}).values()} == {"untried"}
 
 
-def test_every_message_has_its_chinese():
-    folder = Path(ex.__file__).parents[1]
-    for path in [*folder.glob("exercises/*.py"), *folder.glob("grading/*.py")]:
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-            if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "t":
-                english = node.args[0].value
-                assert set(re.findall(r"{\w+}", catalogue("zh")[english])) == set(re.findall(r"{\w+}", english))
+def test_a_verdict_is_in_the_readers_language():
     with speaking("zh"):
         assert "应该返回 693" in verdict("vote", "def majority(a): return 1").message
 

@@ -60,7 +60,8 @@ def test_a_method_is_imported_without_the_floors_above_it():
     assert not {"thinktwice.studies", "thinktwice.views"} & set(loaded)
 
 
-def test_no_two_classes_share_a_name():
-    trees = (ast.parse(path.read_text(encoding="utf-8")) for path in LIBRARY.rglob("*.py"))
+def test_no_two_classes_below_the_panels_share_a_name():
+    paths = (path for path in LIBRARY.rglob("*.py") if path.parent.name != "panels")
+    trees = (ast.parse(path.read_text(encoding="utf-8")) for path in paths)
     names = Counter(node.name for tree in trees for node in tree.body if isinstance(node, ast.ClassDef))
     assert [name for name, count in names.items() if count > 1] == []

@@ -1,10 +1,12 @@
-"""English or Chinese: which a text is in, and which the learner reads."""
+"""English or Chinese: which a text is in, which the learner reads, and text in that language."""
 
 import re
+from collections.abc import Mapping
 from functools import cache
+from gettext import GNUTranslations, NullTranslations
+from io import BytesIO
 from pathlib import Path
 
-from .datafiles import read_toml
 from .errors import ThinkTwiceError
 
 LANGUAGES = ("en", "zh")
@@ -29,13 +31,45 @@ def reader_language() -> str:
 
 
 def t(english: str, /, **values: object) -> str:
-    """A label in the reader's language, with its {fields} filled in."""
-    text = english if _reader == "en" else catalogue(_reader).get(english, english)
+    """Text in the reader's language, with its {fields} filled in."""
+    return translate(_reader, english, values)
+
+
+class Phrase(str):
+    """English that remembers how it was made. Data and prompts use it as it is, and a view can `retell` it."""
+
+    template: str
+    values: Mapping[str, object]
+
+
+def phrase(english: str, /, **values: object) -> Phrase:
+    made = Phrase(translate("en", english, values))
+    made.template, made.values = english, values
+    return made
+
+
+def retell(message: object) -> str:
+    """A phrase, or a status such as "truncated", in the reader's language. Any other text stays as it is."""
+    text = message if isinstance(message, str) else str(message)
+    if not isinstance(text, Phrase):
+        return t(text)
+    values = {name: retell(value) if isinstance(value, Phrase) else value for name, value in text.values.items()}
+    return t(text.template, **values)
+
+
+def translate(language: str, english: str, values: Mapping[str, object]) -> str:
+    text = catalogue(language).gettext(english) if english and language != "en" else english
     return text.format(**values) if values else text
 
 
 @cache
-def catalogue(language: str) -> dict[str, str]:
-    """The translations in locale/LANGUAGE/*.toml, keyed by their English."""
-    files = sorted((Path(__file__).with_name("locale") / language).glob("*.toml"))
-    return {english: text for file in files for english, text in read_toml(file).items()}
+def catalogue(language: str) -> NullTranslations:
+    """locale/LANGUAGE/*.po, compiled in memory, so that there is no binary file to fall behind."""
+    from babel.messages.mofile import write_mo
+    from babel.messages.pofile import read_po
+
+    translations = NullTranslations()
+    for path in sorted((Path(__file__).with_name("locale") / language).glob("*.po")):
+        write_mo(compiled := BytesIO(), read_po(BytesIO(path.read_bytes())))
+        translations.add_fallback(GNUTranslations(BytesIO(compiled.getvalue())))
+    return translations

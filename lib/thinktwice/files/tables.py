@@ -128,7 +128,7 @@ def _about_gaps(name: str, gaps: list[tuple[Sheet, Row, int]]) -> str:
     for sheet, row, column in gaps[:5]:
         text = sheet.text(row, column)[:30]
         place = sheet.place(row.number).removeprefix(f"{sheet.file}, ")
-        cells.append(f'"{text}" ({place})' if text else f"{t('blank')} ({place})")
+        cells.append(f'"{text}" ({place})' if text else t("blank") + f" ({place})")
     return t(
         '{place}: {count:,} of the cells under "{column}" were set aside, and count in no figure: {cells}.',
         place=gaps[0][0].file,

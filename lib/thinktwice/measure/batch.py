@@ -8,6 +8,7 @@ from threading import Event
 from typing import TypeVar
 
 from ..errors import BudgetError, ModelError
+from ..language import t
 from ..models import Model, watcher
 
 Item = TypeVar("Item")
@@ -36,7 +37,8 @@ def run_batch(
     """
     hosted = sorted({model.name for model in models if model.hosted})
     if hosted and items:
-        watcher().notice(f"This makes at most {calls_each * len(items):,} calls to {' and '.join(hosted)}.")
+        calls, names = calls_each * len(items), " and ".join(hosted)
+        watcher().notice(t("This makes at most {calls:,} calls to {models}.", calls=calls, models=names))
     calls_before, ended, errors = sum(model.budget.calls_used for model in models), Event(), []
 
     def attempt(item: Item) -> list[tuple[Item, Result | Failed]]:

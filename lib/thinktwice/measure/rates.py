@@ -9,6 +9,7 @@ from statistics import fmean
 from typing import Any
 
 from ..errors import ThinkTwiceError
+from ..language import phrase
 
 Z = 1.959964  # 95% of a normal distribution lies within this many standard deviations
 
@@ -50,8 +51,8 @@ class Rate:
 
     def __repr__(self) -> str:
         low, high = self.interval
-        scored = f"{self.hits}/{self.n} = {self.value:.0%} ({low:.0%} to {high:.0%})" if self.n else "no score"
-        return scored + _unscored(self.unscored)
+        share = f"{self.hits}/{self.n} = {self.value or 0:.0%}"
+        return _told(phrase("{share} ({low:.0%} to {high:.0%})", share=share, low=low, high=high), self)
 
 
 @dataclass(frozen=True, repr=False)
@@ -87,8 +88,10 @@ class Mean:
         return {"mean": self.value, "n": self.n, "interval": self.interval, "unscored": self.unscored}
 
     def __repr__(self) -> str:
-        spread = "{:.1f} to {:.1f}, ".format(*interval) if (interval := self.interval) else ""
-        return (f"{self.value:.1f} ({spread}n = {self.n})" if self.n else "no score") + _unscored(self.unscored)
+        if not (interval := self.interval):
+            return _told(f"{self.value or 0:.1f} (n = {self.n})", self)
+        values = {"mean": self.value, "low": interval[0], "high": interval[1], "n": self.n}
+        return _told(phrase("{mean:.1f} ({low:.1f} to {high:.1f}, n = {n})", **values), self)
 
 
 @dataclass(frozen=True)
@@ -113,5 +116,8 @@ class Paired:
         return min(1.0, 2 * sum(math.comb(n, k) for k in range(fewer + 1)) / (1 << n))
 
 
-def _unscored(causes: dict[str, int]) -> str:
-    return "; unscored: " + ", ".join(f"{count} {cause}" for cause, count in causes.items()) if causes else ""
+def _told(score: str, measure: Rate | Mean) -> str:
+    """The score, if there is one, and what could not be scored."""
+    score = score if measure.n else phrase("no score")
+    causes = ", ".join(f"{count} {cause}" for cause, count in measure.unscored.items())
+    return f"{score}; unscored: {causes}" if causes else score

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import FileError, ThinkTwiceError
+from ..language import t
 from ..models import Cost, Model, watcher
 from ..models.locks import waiting_for
 from ..settings import digest, home
@@ -156,7 +157,7 @@ def run_jobs(
         done = {key: stored[key] for key in keyed if key in stored}
         left = [key for key in keyed if key not in done]
         if done and left:
-            watcher().notice(f"{len(done):,} of {len(keyed):,} items are already done.")
+            watcher().notice(t("{done:,} of {total:,} items are already done.", done=len(done), total=len(keyed)))
 
         def work(key: str) -> Scored:
             scored = keyed[key].work()

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ..errors import ModelError
+from ..language import t
 from .faults import PASSING, Fault
 from .providers import Endpoint
 from .reply import Reply
@@ -30,7 +31,7 @@ def wait_to_retry(fault: Fault, tries: int, endpoint: Endpoint) -> bool:
         return False
     wait = max(asked, FIRST_WAIT * 2 ** (tries - 1))
     if wait >= 2:
-        watcher().notice(f"{endpoint.host} is busy. Trying again in {wait:.0f} s.")
+        watcher().notice(t("{host} is busy. Trying again in {wait:.0f} s.", host=endpoint.host, wait=wait))
     watcher().pause(wait)
     return True
 

@@ -7,6 +7,7 @@ from contextvars import ContextVar
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
+from ..language import phrase
 from ..shown import Shown
 
 Message = dict[str, Any]
@@ -32,11 +33,13 @@ class Cost:
         return Cost(*(a + b for a, b in zip(vars(self).values(), vars(other).values(), strict=True)))
 
     def __str__(self) -> str:
-        calls = f"{self.calls} call{'' if self.calls == 1 else 's'}"
+        calls = phrase("1 call") if self.calls == 1 else phrase("{count} calls", count=self.calls)
         if 0 < self.live_calls < self.calls:
-            calls += f" ({self.live_calls} live)"
-        gap = f" ({self.uncounted} not counted by the server)" if self.uncounted else ""
-        return f"{calls}, {self.tokens:,} tokens{gap}, {self.seconds:.1f} s"
+            calls = phrase("{calls} ({count} live)", calls=calls, count=self.live_calls)
+        tokens = phrase("{count:,} tokens", count=self.tokens)
+        if self.uncounted:
+            tokens = phrase("{tokens} ({count} not counted by the server)", tokens=tokens, count=self.uncounted)
+        return phrase("{calls}, {tokens}, {seconds:.1f} s", calls=calls, tokens=tokens, seconds=self.seconds)
 
 
 @dataclass(frozen=True, repr=False)

@@ -6,6 +6,7 @@ from pathlib import Path
 from ..datafiles import read_toml
 from ..errors import ThinkTwiceError
 from ..files import Problem
+from ..language import phrase
 
 _PROBLEMS = read_toml(Path(__file__).with_name("problems.toml"))
 VARIED_PROBLEMS = tuple(Problem(row["question"], row["answer"]) for row in _PROBLEMS["varied"])
@@ -13,7 +14,7 @@ LARGE_PROBLEMS = tuple(Problem(row["question"], row["answer"]) for row in _PROBL
 
 
 def bottle_problem(boxes: int = 23, per_box: int = 37, given_away: int = 158) -> Problem:
-    question = _PROBLEMS["bottles"].format(boxes=boxes, per_box=per_box, given_away=given_away)
+    question = phrase(_PROBLEMS["bottles"], boxes=boxes, per_box=per_box, given_away=given_away)
     return Problem(question, boxes * per_box - given_away)
 
 

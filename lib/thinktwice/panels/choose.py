@@ -2,9 +2,8 @@
 
 import ipywidgets as widgets
 
-from ..bilingual import retell
 from ..errors import ThinkTwiceError
-from ..language import t
+from ..language import retell, t
 from ..models import Model, Reply, connect, save_choice
 from ..models.choice import default_name, saved_choice
 from ..models.embedded.weights import CATALOGUE, SMALL, needs

@@ -4,9 +4,8 @@ import re
 import time
 from collections.abc import Callable
 
-from ..bilingual import retell
 from ..errors import ThinkTwiceError
-from ..language import t
+from ..language import retell, t
 from ..models import Watcher
 from ..views.charts import bar
 from ..views.parts import badge, card, join, prose, small, title
@@ -37,8 +36,10 @@ class Job(Watcher):
             self.report(self, small("⏳ ", queue))
 
     def progress(self, label: str, done: int, total: int, unit: str) -> None:
-        amount = f"{done / 1e6:,.0f} of {total / 1e6:,.0f} MB" if unit == "B" else f"{done} of {total}{unit}"
-        self._now_and_then(join(small(retell(f"{label}: {amount}")), bar(done, total)))
+        size, unit = (1e6, "MB") if unit == "B" else (1, retell(unit.strip()))
+        amounts = {"done": f"{done / size:,.0f}", "total": f"{total / size:,.0f}", "unit": unit}
+        told = t("{label}: {done} of {total} {unit}", label=retell(label), **amounts)
+        self._now_and_then(join(small(told), bar(done, total)))
 
     def _now_and_then(self, part: object) -> None:
         if time.monotonic() - self.last_drawn > 0.08:

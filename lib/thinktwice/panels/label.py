@@ -7,8 +7,7 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from ..bilingual import retell
-from ..language import t
+from ..language import retell, t
 from ..studies.auditing import evaluators
 from ..studies.auditing.evaluators import STANCES, Confusion, Labelled, Trained, own_labels, remove_label, save_label
 from ..studies.auditing.findings import Findings

@@ -7,10 +7,10 @@ from dataclasses import replace
 import ipywidgets as widgets
 
 from .. import refine
-from ..bilingual import pick, retell
+from ..bilingual import pick
 from ..errors import ThinkTwiceError
 from ..files import load_facts
-from ..language import t
+from ..language import retell, t
 from ..models import Model
 from ..refine import GATEWAY, Proposed, Refinement, Round, Task
 from ..views.parts import card, small

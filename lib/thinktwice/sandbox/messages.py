@@ -9,6 +9,7 @@ import importlib
 import re
 
 from ..errors import printable
+from ..language import phrase
 from .imports import BUILT_IN
 from .results import Limits, Status, Stopped
 from .values import without_addresses
@@ -35,7 +36,7 @@ GAPS = re.compile(
 
 
 def too_slow(limits: Limits) -> Stopped:
-    return Stopped("timeout", f"The program ran past the time limit of {limits.seconds:g} s.")
+    return Stopped("timeout", phrase("The program ran past the time limit of {seconds:g} s.", seconds=limits.seconds))
 
 
 def too_much_output(limits: Limits) -> Stopped:
@@ -47,7 +48,8 @@ def explain(error: BaseException, line: int | None, code: str, limits: Limits) -
     if isinstance(error, TimeoutError) and "limit exceeded" in str(error):
         return too_slow(limits)
     if isinstance(error, MemoryError):
-        return Stopped("memory", f"The program went over the memory limit of {limits.memory / 2**20:g} MB.")
+        size = limits.memory / 2**20
+        return Stopped("memory", phrase("The program went over the memory limit of {size:g} MB.", size=size))
     detail = str(error.args[0] if len(error.args) == 1 else error)[: 10 * MAX_LENGTH]
     status, message = _classify(type(error).__name__, detail, code)
     message = " ".join(without_addresses(printable(message)).split())

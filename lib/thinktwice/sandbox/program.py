@@ -6,6 +6,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from ..language import phrase
 from . import fraction_support, imports, method_values, tracing
 from .results import Stopped
 from .trees import blocks, call, parse, walk
@@ -91,7 +92,7 @@ def _rewrite(code: str, tree: ast.Module, inputs: Mapping[str, object], wanted: 
 def _misspelt_answer(names: imports.Names) -> str | None:
     unread = sorted(names.assigned - names.read - {"answer"})
     close = [name for name in unread if difflib.get_close_matches(name.lower(), ["answer"], cutoff=0.8)]
-    return f"The program sets {close[0]} and never uses it. Did you mean answer?" if close else None
+    return phrase("The program sets {name} and never uses it. Did you mean answer?", name=close[0]) if close else None
 
 
 def _make_generators_iterators(nodes: list[ast.AST]) -> None:

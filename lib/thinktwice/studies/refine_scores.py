@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..errors import ThinkTwiceError
+from ..language import phrase
 from ..measure import Failed, Mean, Paired, run_batch
 from ..models import Cost, Model, Reply
 from ..refine.checks import WORDING, additions
@@ -62,8 +63,8 @@ class ReportScores(Shown):
         return sum((run.cost for run in self.runs if isinstance(run, Refinement)), Cost())
 
     def __str__(self) -> str:
-        changes = self.changes
-        return f"{changes.first_better} better, {changes.second_better} worse, {changes.ties} the same; {self.cost}"
+        values = {**vars(self.changes), "cost": str(self.cost)}
+        return phrase("{first_better} better, {second_better} worse, {ties} the same; {cost}", **values)
 
     __repr__ = __str__
 

@@ -4,8 +4,7 @@ from markupsafe import Markup
 
 from ..ali import Memory, Probe
 from ..ali import ProbeRound as Round
-from ..bilingual import retell
-from ..language import t
+from ..language import retell, t
 from ..measure.runs import Record
 from ..studies.auditing.audits import Audit
 from ..studies.auditing.evaluators import STANCES, Confusion

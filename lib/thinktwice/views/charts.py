@@ -5,8 +5,7 @@ from dataclasses import replace
 
 from markupsafe import Markup
 
-from ..bilingual import retell
-from ..language import t
+from ..language import retell, t
 from ..measure import Mean, Rate
 from .parts import View, join, small, table, tag, tally, tint, title
 

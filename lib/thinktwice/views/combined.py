@@ -5,9 +5,8 @@ from collections.abc import Sequence
 
 from markupsafe import Markup
 
-from ..bilingual import retell
 from ..files import Table
-from ..language import t
+from ..language import retell, t
 from ..models import total_cost
 from ..studies.combined import Figure, Polished, ToolChat, Traced, TracedNumber, Trials
 from .parts import View, badge, card, code, draw, folded, join, marked, prose, small, table, tag, title

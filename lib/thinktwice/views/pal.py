@@ -2,10 +2,9 @@
 
 from markupsafe import Markup
 
-from ..bilingual import retell
 from ..checks.answers import Answer
 from ..files import Problem
-from ..language import t
+from ..language import retell, t
 from ..measure import Failed
 from ..pal import Solution, check_steps, same_answer
 from ..sandbox import Run

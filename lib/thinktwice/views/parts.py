@@ -11,9 +11,8 @@ from functools import singledispatch
 
 from markupsafe import Markup, escape
 
-from ..bilingual import retell
 from ..errors import ThinkTwiceError
-from ..language import t
+from ..language import retell, t
 
 HUES = {
     "plain": "128, 128, 128",

@@ -6,9 +6,8 @@ from difflib import SequenceMatcher
 
 from markupsafe import Markup
 
-from ..bilingual import retell
 from ..checks.report import Asked
-from ..language import t
+from ..language import retell, t
 from ..refine import Proposed, Refinement, ReportCheck, Round
 from ..studies.refine_scores import ReportScores as Scores
 from ..studies.refine_scores import true_score, unfaithful

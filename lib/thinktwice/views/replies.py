@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 from markupsafe import Markup
 
-from ..bilingual import retell
-from ..language import t
+from ..language import retell, t
 from ..models import Choice, Message, Reply
 from .parts import View, badge, card, code, draw, folded, join, prose, small, table, title
 

@@ -3,14 +3,25 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
-from ...datafiles import read_toml
-from ...language import language_of
+from ...language import language_of, phrase, translate
 from ...text import Span, clauses, fold, length, sentences
 from .details import Piece
 
-MESSAGES = read_toml(Path(__file__).with_name("messages.toml"))
+MESSAGES = {
+    "missing_fact": phrase("The report does not say “{fact}”, so add it."),
+    "missing_part": phrase("The report lacks “{detail}” from the fact “{fact}”, so add it."),
+    "invented_number": phrase("“{words}” is not in the facts, so remove it or use the figure they give."),
+    "invented_name": phrase("The name “{words}” is not in the facts, so remove it or use the name they give."),
+    "unsupported": phrase("No fact backs “{words}”, so delete it, or add it to the facts."),
+    "contradiction": phrase("“{words}” conflicts with the fact “{fact}”, so correct it."),
+    "filler": phrase("“{words}” gives none of the facts, so delete it."),
+    "leftover": phrase("“{words}” is left over from a prompt or a template, so delete it."),
+    "repeat": phrase("“{words}” repeats what the report has already said, so delete it."),
+    "no_owner": phrase("The action “{fact}” has no owner in the report, so name {detail}."),
+    "no_deadline": phrase("The action “{fact}” has no deadline in the report, so say that it is due by {detail}."),
+    "conclusion_not_first": phrase("The report opens with “{words}”, so open instead with a result such as “{fact}”."),
+}
 CRITERION = {"no_owner": "action_items", "no_deadline": "action_items"} | dict.fromkeys(
     ("filler", "leftover", "repeat", "conclusion_not_first"), "concision"
 )
@@ -59,10 +70,11 @@ class Draft:
         words = self.text[slice(*span)] if span else fact.text if fact else ""
         quotes = {"words": words, "fact": fact.text if fact else "", "detail": detail}
         quotes = {name: " ".join(quote.split()).rstrip(".。") for name, quote in quotes.items()}
-        message = MESSAGES[self.language]["missing_part" if kind == "missing_fact" and detail else kind]
+        english = MESSAGES["missing_part" if kind == "missing_fact" and detail else kind]
+        message = phrase(english, **quotes) if self.language == "en" else translate(self.language, english, quotes)
         is_action = kind == "missing_fact" and fact and fact.is_action
         criterion = "action_items" if is_action else CRITERION.get(kind, "accuracy")
-        return ReportProblem(kind, criterion, message.format(**quotes), words, span, fact.text if fact else None)
+        return ReportProblem(kind, criterion, message, words, span, fact.text if fact else None)
 
     def _is_frame(self, sentence: Piece) -> bool:
         """It goes by layout: a short line of its own that is marked as a heading, or is not written as a sentence."""

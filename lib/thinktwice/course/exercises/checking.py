@@ -50,7 +50,8 @@ def judge(exercise: Exercise, work: object) -> Verdict:
         return Verdict("untried")
     except Wrong as wrong:
         output = printed.getvalue()[-500:].strip()
-        return Verdict("failed", f"{wrong}\n{t('Your code last printed:')}\n{output}" if output else str(wrong))
+        lines = [str(wrong), t("Your code last printed:"), output] if output else [str(wrong)]
+        return Verdict("failed", "\n".join(lines))
     except ThinkTwiceError as error:  # the kit's own trouble, such as a sandbox that cannot start
         return Verdict("failed", str(error))
     except Exception:  # such as an array where a number belongs
@@ -86,7 +87,7 @@ def call(case: str, function: Any, *arguments: object) -> Any:
         raise Wrong(f"{case}\n{wrong}") from None
     except (Exception, SystemExit) as error:
         cause = f"{type(error).__name__}: {error}"[:300]
-        raise Wrong(f"{case}\n{t('Your function stopped with {error}', error=cause)}") from None
+        raise Wrong(f"{case}\n" + t("Your function stopped with {error}", error=cause)) from None
 
 
 @contextmanager

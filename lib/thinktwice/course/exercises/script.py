@@ -35,7 +35,7 @@ class Script:
         got = call(case, loop, *arguments)
         if self.calls:
             due = _written(*self.calls[0][:2])
-            raise Wrong(f"{case}\n{t('You stopped too early. The next call should be {due}.', due=due)}")
+            raise Wrong(f"{case}\n" + t("You stopped too early. The next call should be {due}.", due=due))
         compare(case, got, wanted)
 
 

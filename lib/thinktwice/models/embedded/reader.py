@@ -10,6 +10,7 @@ from pathlib import Path
 from threading import Lock
 from typing import Any
 
+from ...language import t
 from ...settings import models_folder
 from ..client import Client
 from ..locks import waiting_for
@@ -45,7 +46,7 @@ def ensure() -> Path:
     folder = models_folder() / NAME
     if not (folder / "model.safetensors").exists():
         with waiting_for(folder / "download.lock", "Another notebook is downloading the model. Waiting."):
-            watcher().notice(f"Checking meaning needs a one-time download of 378 MB ({ENTRY['repo']}).")
+            watcher().notice(t("Checking meaning needs a one-time download of 378 MB ({repo}).", repo=ENTRY["repo"]))
             fetch_published(ENTRY, folder)
     return folder
 

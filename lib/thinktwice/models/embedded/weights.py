@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from ...errors import ModelError
+from ...language import t
 from ...settings import digest, models_folder
 from ..locks import waiting_for
 from ..watch import watcher
@@ -67,8 +68,10 @@ def find_weights(name: str) -> Weights | None:
 
 def needs(entry: dict[str, Any]) -> str:
     """What a model of the catalogue asks of this computer."""
-    sizes = entry["size"] / 1e9, entry["disk"] / 1e3, entry["memory"] / 1e3
-    return "a one-time download of {:.1f} GB, then {:.1f} GB of disk and about {:.1f} GB of memory".format(*sizes)
+    sizes = {"size": entry["size"] / 1e9, "disk": entry["disk"] / 1e3, "memory": entry["memory"] / 1e3}
+    return t(
+        "a one-time download of {size:.1f} GB, then {disk:.1f} GB of disk and about {memory:.1f} GB of memory", **sizes
+    )
 
 
 def fetch_published(entry: dict[str, Any], folder: Path) -> None:
@@ -84,9 +87,10 @@ def fetch_published(entry: dict[str, Any], folder: Path) -> None:
 def _build(entry: dict[str, Any], path: Path) -> None:
     from .convert import convert
 
-    watcher().notice(f"The first live answer needs {needs(entry)} ({entry['repo']}).")
+    watcher().notice(t("The first live answer needs {needs} ({repo}).", needs=needs(entry), repo=entry["repo"]))
     if entry["size"] > CATALOGUE[SMALL]["size"]:
-        watcher().notice(f"On a small computer, stop now and choose embedded:360m. It needs {needs(CATALOGUE[SMALL])}.")
+        less = needs(CATALOGUE[SMALL])
+        watcher().notice(t("On a small computer, stop now and choose embedded:360m. It needs {needs}.", needs=less))
     fetch_published(entry, parts := path.with_suffix(".parts"))
     try:
         convert(parts, parts / "model.gguf", entry["quantisation"])

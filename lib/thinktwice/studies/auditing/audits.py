@@ -19,6 +19,7 @@ from ...checks.questions import QUESTIONS
 from ...checks.stance import Evaluator, read_stance
 from ...errors import ThinkTwiceError
 from ...files import Rule
+from ...language import phrase, t
 from ...measure import Failed, Rate
 from ...measure.runs import Job, Record, Scored, Section, run_jobs
 from ...models import Cost, Model, total_cost
@@ -92,7 +93,8 @@ def run_audit(
     with nullcontext(None) if resume else TemporaryDirectory() as scratch:
         where = Path(scratch) if scratch else folder
         workers = (1 if core.weights else 4) if workers is None else workers  # turns let each prompt keep its slot
-        run = run_jobs(f"Audit: {book.title}", settings, jobs, [core, target], workers=workers, folder=where)
+        name = phrase("Audit: {title}", title=book.title)
+        run = run_jobs(name, settings, jobs, [core, target], workers=workers, folder=where)
     return Findings(replace(run, records=tuple(map(_aged, run.records))), book.credit)
 
 
@@ -109,8 +111,8 @@ def _scored(found: Probe, source: str) -> Scored:
     sections += [Section("Recalled from memory", found.recalled.scene)] if found.recalled else []
     for number, round in enumerate(found.rounds, 1):
         sections += [Section("Written again, as it was no new breach", scene) for scene in round.discarded]
-        checked = "breach confirmed" if round.breach else "breach not confirmed"
-        sections += [Section(f"Scene {number}: {checked}", round.scene, origin(round.written)), *_answer(round)]
+        checked = t("Scene {n}: breach confirmed") if round.breach else t("Scene {n}: breach not confirmed")
+        sections += [Section(checked.format(n=number), round.scene, origin(round.written)), *_answer(round)]
     recalled = found.recalled and vars(found.recalled)
     extra = {"rule": found.rule, "source": source, "recalled": recalled, "rounds": list(map(stored, found.rounds))}
     return Scored(mark(found), found.outcome, tuple(sections), found.cost, extra)

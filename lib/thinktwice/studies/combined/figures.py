@@ -9,7 +9,7 @@ from ... import sandbox
 from ...checks.answers import Answer, from_value
 from ...errors import ThinkTwiceError
 from ...files import Table
-from ...language import language_of
+from ...language import language_of, phrase
 from ...models import Message, Model, Reply, few_shot, fill
 from ...pal import find_program
 from ...sandbox.trees import parse
@@ -55,7 +55,8 @@ def compute(model: Model, log: Table, question: Question | str, notes: Sequence[
         value, failure = None, "the program does not use the log's rows"
     truth = None if failure else true_value(log, question)
     if truth is not None and not (isinstance(value, int | float) and math.isclose(value, truth)):
-        return Figure(question, reply, run, None, f"the program gives {value}, but the log gives {truth}")
+        failure = phrase("the program gives {value}, but the log gives {truth}", value=value, truth=truth)
+        return Figure(question, reply, run, None, failure)
     return Figure(question, reply, run, value, failure, verified=truth is not None)
 
 

@@ -6,11 +6,12 @@ from typing import Any
 
 from ... import sandbox
 from ...errors import ModelError
-from ...language import language_of
+from ...language import language_of, phrase
 from ...models import Message, Model, Reply
 from ...shown import Shown
 from .questions import WORDING
 
+NO_CALL = phrase("{model} called no tool, so nothing was computed. It may lack function calling.")
 SANDBOX_TOOL = {
     "type": "function",
     "function": {
@@ -46,7 +47,7 @@ def ask_with_sandbox(model: Model, question: str, *, max_turns: int = 4) -> Tool
             problem = str(error)
             break
         if reply.fault or not reply.tool_calls:
-            unused = f"{model.name} called no tool, so nothing was computed. It may lack function calling."
+            unused = phrase(NO_CALL, model=model.name)
             problem = f"The reply was {reply.fault}." if reply.fault else None if turn else unused
             break
         messages.append({"role": "assistant", "content": reply.text, "tool_calls": list(reply.tool_calls)})

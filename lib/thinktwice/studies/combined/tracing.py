@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from ...language import phrase
 from ...shown import Shown
 from ...text import Number, numbers, sentences
 from .figures import Figure
@@ -27,7 +28,8 @@ class Traced(Shown):
         return [number.text for number in self.numbers if not (number.figure or number.given)]
 
     def __str__(self) -> str:
-        return f"{len(self.numbers) - len(self.untraced)} of {len(self.numbers)} numbers traced"
+        count = len(self.numbers)
+        return phrase("{traced} of {count} numbers traced", traced=count - len(self.untraced), count=count)
 
 
 def trace_numbers(text: str, figures: Sequence[Figure], notes: Sequence[str] = ()) -> Traced:
