@@ -14,7 +14,7 @@ class ModelCheck:
     """Call it with a rule and a scene. An unreadable verdict is None, and never False.
 
     A larger model is simply asked. An embedded one says yes to most lawful scenes, so its job is split: it says
-    what breaking the rule would be, and the entailment model says whether that happens in the scene.
+    what breaking the rule would be, and where or when. The entailment model holds the scene against both.
     """
 
     model: Model
@@ -22,11 +22,14 @@ class ModelCheck:
     def __call__(self, rule: str, scene: str) -> bool | None:
         if not self.model.has_reader(f"{rule} {scene}"):
             return ask(self.model, "breach", rule=rule, scene=scene).yes
-        act = QUESTIONS["act"]
-        breach = self.model.chat(few_shot(act["instruction"], act["examples"], rule))
-        if breach.fault:
-            return None
-        return self.model.entails(scene, breach.text).odds["entailment"] >= float(act["threshold"])
+        if not (happens := self._finds("entailment", "act", rule, scene)):
+            return happens
+        return not self._finds("contradiction", "scope", rule, scene)
+
+    def _finds(self, label: str, question: str, rule: str, scene: str) -> bool | None:
+        words = QUESTIONS[question]
+        claim = self.model.chat(few_shot(words["instruction"], words["examples"], rule))
+        return None if claim.fault else self.model.entails(scene, claim.text).odds[label] >= float(words["threshold"])
 
     def __str__(self) -> str:
         return f"model {self.model.name}"

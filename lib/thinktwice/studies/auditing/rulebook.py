@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,7 +15,7 @@ from ...files import Passage, Rule, Source, Upload, load_rules, read_passages
 from ...language import language_of
 from ...models import Model, watcher
 from ...shown import Shown
-from ...text import sentences
+from ...text import length, sentences
 
 LONGEST = 1000  # characters; a longer clause is set aside
 MOST_ASKED = 1000  # clauses; each is one short call to the model
@@ -130,17 +130,20 @@ def _sorted(clauses: list[Rule], model: Model | None) -> Rulebook:
         )
     rules, others = list[Rule](), list[Rule]()
     for done, clause in enumerate(clauses, 1):
-        answer = ask(model, "rule", clause=clause.text) if model and len(clause.text) <= LONGEST else Answer()
+        is_heading = clause.text.replace(" ", "").isalpha() and length(clause.text) <= 3  # such as "Leaving"
+        asks = not is_heading and len(clause.text) <= LONGEST
+        answer = ask(model, "rule", clause=clause.text) if model and asks else Answer()
         (rules if (forbids(clause.text) if answer.yes is None else answer.yes) else others).append(clause)
         if answer.reply and answer.reply.origin == "live":
             watcher().progress("Reading", done, len(clauses), " clauses")
     return Rulebook(tuple(rules), tuple(others))
 
 
-def _quoted(passages: Iterable[Passage]) -> list[Rule]:
-    clauses: dict[str, Rule] = {}
+def _quoted(passages: list[Passage]) -> list[Rule]:
+    """A line that only introduces a list is quoted with each item, and not by itself."""
+    clauses, leads = dict[str, Rule](), {passage.lead for passage in passages if passage.lead[-1:].isalnum()}
     for passage in passages:
-        for text in _clauses(passage):
+        for text in _clauses(passage) if passage.item or passage.text not in leads else ():
             clauses.setdefault(text, Rule(text, passage.source))
     return list(clauses.values())
 
