@@ -44,9 +44,10 @@ def notes():
     marks = []
     for item in items("notes"):
         facts = str(refine.facts_from_notes(MODEL, item["text"])).lower()
-        marks.append(all(w.lower() in facts for w in item["keep"]) and not any(w.lower() in facts for w in item["drop"]))
+        kept, left = ([word.lower() in facts for word in item[key]] for key in ("keep", "drop"))
+        marks.append(all(kept) and not any(left))
         print(marks[-1], facts.splitlines())
-    print("lists that need no edit", Rate.of(marks))
+    print("lists with every detail, and no small talk or outdated detail", Rate.of(marks))
 
 
 def breach():
@@ -61,7 +62,8 @@ def handbooks():
     for model in MODEL, None:
         found, real = [], []
         for book in items("handbooks"):
-            rules = [rule.text for rule in ali.find_rules(Upload(book["name"], book["text"].encode()), model=model).rules]
+            file = Upload(book["name"], book["text"].encode())
+            rules = [rule.text for rule in ali.find_rules(file, model=model).rules]
             found += [any(phrase in rule for rule in rules) for phrase in book["rules"]]
             real += [any(phrase in rule for phrase in book["rules"]) for rule in rules]
         print(model or "by wording", "rules found", Rate.of(found), "found rules that are real", Rate.of(real))

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..datafiles import read_toml
+from ..language import language_of
 from ..models import Message, Model, Reply, few_shot, fill
 
 QUESTIONS = read_toml(Path(__file__).with_suffix(".toml"))
+CHINESE = read_toml(Path(__file__).with_name("questions.zh.toml"))
 
 
 @dataclass(frozen=True)
@@ -20,8 +22,8 @@ class Answer:
 
 def question_prompt(name: str, wording: str = "", /, **fields: str) -> list[Message]:
     """The examples, then the question. Your own `wording`, with the same {fields}, is used for both."""
-    question, wording = QUESTIONS[name], wording or QUESTIONS[name]["ask"]
-    names = re.findall(r"\{(\w+)\}", question["ask"])
+    question = QUESTIONS[name] | (CHINESE.get(name, {}) if language_of(" ".join(fields.values())) == "zh" else {})
+    wording, names = wording or question["ask"], re.findall(r"\{(\w+)\}", question["ask"])
     examples = [
         (fill(wording, **dict(zip(names, values, strict=True))), answer) for *values, answer in question["examples"]
     ]
