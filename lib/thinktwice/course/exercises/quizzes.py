@@ -43,7 +43,7 @@ def _questions() -> dict[str, list[tuple[str, str, str, str]]]:
                 "a",
                 t("The 95% interval for 10 out of 10 runs from 72% to 100%."),
                 t("A method that fails one time in ten still gets 10 out of 10 in about a third of such trials."),
-                t("All ten had the same story. On varied wording, the lead vanished."),
+                t("All ten had the same story, so they say nothing about other stories."),
             ),
         ],
         "02": [
