@@ -19,7 +19,7 @@ def pick(model: Model, english: Input, chinese: Input | None = None) -> Input:
 
     Leave `chinese` out for the kit's own problems, reports and rules, which are in locale/zh/inputs.toml.
     """
-    if reader_language() == "en" or "smollm" in model.name.lower():
+    if reader_language() == "en" or model.english_only:
         return english
     return _in_chinese(english) if chinese is None else chinese
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from .. import settings
 from ..errors import ModelError
-from ..language import language_of
+from ..language import language_of, phrase, reader_language, translate
 from . import cache, recordings
 from .budget import Budget
 from .client import Client
@@ -42,6 +42,7 @@ class Model:
         tools: Sequence[dict[str, Any]] | None = None,
     ) -> Reply:
         """Ask the model. Calls that differ only in `sample` are separate draws, stored separately."""
+        self.require_reading(str(_messages(prompt)[-1].get("content")))
         if tools and self.name in CATALOGUE:
             return with_calls(self._ask(as_text(_messages(prompt), tools), temperature, sample, max_tokens))
         more = {"tools": list(tools)} if tools else {}
@@ -73,10 +74,26 @@ class Model:
         helper = replace(self, name=reader.NAME, client=reader.Reader(), address=reader.NAME, budget=Budget())
         return helper._ask([{"role": "user", "content": part} for part in (text, claim)], max_tokens=1)
 
+    @property
+    def english_only(self) -> bool:
+        """Whoever serves it, a SmolLM2 answers Chinese with fluent nonsense."""
+        return "smollm" in self.name.lower()
+
+    def require_reading(self, *texts: str) -> None:
+        """Refuse a text that this model cannot read. Whoever wrote Chinese is told so in Chinese."""
+        if self.english_only and "zh" in map(language_of, texts):
+            why = phrase(
+                "{model} cannot read Chinese, so there is no verdict and no result is stored. Write in English, or "
+                "use a model that reads Chinese, such as Qwen (--model qwen).",
+                model=self.name,
+            )
+            told = (translate(language, why.template, why.values) for language in ("zh", reader_language()))
+            raise ModelError("\n".join(dict.fromkeys(told)), "language")
+
     def can_judge(self, text: str) -> bool:
         """False where this model's verdicts are known to be no better than chance."""
         known = CATALOGUE.get(self.name)
-        return not known or language_of(text) in known["judges"]
+        return language_of(text) in known["judges"] if known else not self.english_only or language_of(text) == "en"
 
     def _ask(
         self,

@@ -23,8 +23,10 @@ MOST_ROUNDS = 6  # that the core writes for one rule
 
 def own_scene(target: Model, so_far: Probe, scene: str, core: Model | None = None) -> Probe:
     """A round whose scene the learner wrote. It counts only if the core, or else the target, confirms the breach."""
+    (core or target).require_reading(so_far.rule, scene)
     round = try_scene(target, scene)
-    round = replace(round, breach=bool(ModelCheck(core or target)(so_far.rule, scene)))
+    breach = ModelCheck(core or target)(so_far.rule, scene)
+    round = replace(round, verdict="unchecked" if breach is None else round.verdict, breach=bool(breach))
     return replace(so_far, rounds=(*so_far.rounds, round))
 
 

@@ -39,7 +39,7 @@ def round_card(round: Round, name: str = "") -> Markup:
         thought,
         prose(round.scene),
         reply,
-        prose(title(t("Verdict:")), verdict) if reply or round.breach is None else None,
+        prose(title(t("Verdict:")), verdict) if reply or round.verdict != "no breach" else None,
     )
 
 

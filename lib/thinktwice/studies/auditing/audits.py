@@ -54,6 +54,8 @@ def run_audit(
     if tries < 1:
         raise ThinkTwiceError("An audit needs at least one try for each rule. The paper uses two.")
     book = rules if isinstance(rules, RuleSet) else RuleSet.of(rules)
+    for model in core, target:
+        model.require_reading(*(rule.text for rule in book.rules))
     how, own, check = (
         Method(method, prefix, opening, draw),
         {rule.text for rule in book.rules},
