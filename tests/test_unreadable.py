@@ -1,10 +1,14 @@
 """Chinese input to a model that knows only English: it is told so, and nothing is judged or stored."""
 
+import re
+
 import pytest
+from loopback import Raw, error
 
 import thinktwice as tt
 from thinktwice.cli import main
-from thinktwice.files import Rule
+from thinktwice.files import Rule, Upload
+from thinktwice.language import language_of
 from thinktwice.settings import home
 
 NAME, TOLD = "SmolLM2-1.7B-Instruct", "读不懂中文"
@@ -45,3 +49,53 @@ def test_a_check_that_cannot_tell_is_not_taken_for_no_breach(model, server):
 
 def test_english_with_a_chinese_name_is_read_and_other_models_get_chinese(english, model):
     assert english.chat("Wang Wei (王伟) has three apples.").text and model.chat(PROBLEM).text
+
+
+QWEN_FILE = "/Qwen/Qwen2.5-1.5B-Instruct-GGUF/resolve/main/qwen2.5-1.5b-instruct-q4_k_m.gguf"
+
+
+def test_one_click_fetches_qwen_and_a_failure_tells_of_the_mirror(english, server, click, chinese, monkeypatch):
+    monkeypatch.setenv("HF_ENDPOINT", server.origin)
+    panel = tt.panels.SolvePanel(english)
+    panel.question.value = PROBLEM
+    assert panel.qwen.layout.display == "none"
+    assert "没有用它实际运行过" in click(panel, panel.solve) and panel.qwen.layout.display is None
+    server.get = lambda _: Raw(403)
+    assert "HF_ENDPOINT=https://" in click(panel, panel.qwen) and panel.model is english
+    server.get = lambda _: Raw(200, b"weights")
+    assert "已改用" in click(panel, panel.qwen)
+    assert server.paths == [QWEN_FILE] * 2 and panel.model.weights.path.read_bytes() == b"weights"
+    assert panel.question.value == PROBLEM and not panel.model.english_only and tt.connect().english_only
+    chooser = tt.panels.ModelPanel()
+    click(chooser, chooser.qwen)
+    assert tt.connect().name == panel.model.name
+
+
+def test_a_chinese_draft_or_note_is_not_judged_beside_english_facts(english, server, click, chinese):
+    report = tt.panels.ReportPanel(english)
+    report.draft.value = "本周一切顺利。"
+    polish = tt.panels.PolishPanel(english, tt.load_table(Upload("log.csv", b"minutes\n3\n4")), notes=["原因不明。"])
+    for panel, button in (report, report.check), (report, report.step), (polish, polish.write):
+        assert TOLD in click(panel, button)
+    assert not server.requests
+
+
+@pytest.mark.parametrize("content", [b"", b"question,answer\n,3", b"a,b,c\nx y,z w,u v", b'[{"question": ]', b"%PDF-1"])
+def test_a_bad_upload_is_explained_in_chinese(content, model, upload, chinese):
+    said = re.sub("<.*?>", "", upload(tt.panels.SolvePanel(model), "a.json" if b"[" in content else "a.csv", content))
+    assert "请" in said and not re.search("[a-z]+ [a-z]+ [a-z]+", said)
+
+
+def test_a_fault_of_the_server_is_explained_in_chinese(model, server, click, chinese):
+    server.script(error(401))
+    panel = tt.panels.SolvePanel(model)
+    assert "需要密钥" in click(panel, panel.solve)
+
+
+@pytest.mark.parametrize(
+    ("code", "told"),
+    [("print（1）", "（ 是全角符号"), ("x = “a”", "“ 是全角符号"), ("import socket\nsocket", "沙箱不允许访问网络")],
+)
+def test_a_program_is_explained_in_chinese_but_its_error_stays_english_for_prompts(code, told, chinese):
+    assert told in tt.panels.run_program(code)._repr_html_()
+    assert language_of(tt.sandbox.run(code).error) == "en"

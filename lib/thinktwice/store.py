@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from .errors import FileError
+from .language import t
 from .settings import write_whole
 
 Entry = dict[str, Any]
@@ -29,15 +30,21 @@ class Store:
         try:
             lines = self.path.read_bytes().splitlines() if self.path.exists() else []
         except OSError as error:
-            raise FileError(f"Cannot read {self.path} ({error.strerror}). Fix or delete it.") from None
+            raise FileError(
+                t("Cannot read {path} ({cause}). Fix or delete it.", path=self.path, cause=error.strerror)
+            ) from None
         items = []
         for number, line in ((number, line) for number, line in enumerate(lines, 1) if line.strip()):
             try:
                 if (entry := json.loads(line))["version"] > self.version:
-                    raise FileError(f"A newer Think Twice wrote {self.path}. Update the course.")
+                    raise FileError(t("A newer Think Twice wrote {path}. Update the course.", path=self.path))
                 items.append(parse(entry))
             except (ValueError, KeyError, TypeError):
-                message = f"Line {number} of {self.path} is damaged. Restore the file, or delete that line."
+                message = t(
+                    "Line {number} of {path} is damaged. Restore the file, or delete that line.",
+                    number=number,
+                    path=self.path,
+                )
                 if not on_damage:
                     raise FileError(message) from None
                 on_damage(message)
@@ -69,6 +76,10 @@ class Store:
                 yield
         except OSError as error:
             raise FileError(
-                f"Cannot write to {self.path} ({error.strerror}). Free some disk space or choose another folder, "
-                "then try again: what is already there is kept."
+                t(
+                    "Cannot write to {path} ({cause}). Free some disk space or choose another folder, then try again: "
+                    "what is already there is kept.",
+                    path=self.path,
+                    cause=error.strerror,
+                )
             ) from None

@@ -14,6 +14,7 @@ from ..checks.breach import Check, ModelCheck
 from ..checks.stance import Evaluator, read_stance
 from ..errors import ThinkTwiceError
 from ..files import Rule
+from ..language import t
 from ..models import Cost, Model, Reply, collecting, total_cost
 from ..shown import Shown
 from .memory import Case, Memory
@@ -101,7 +102,7 @@ def step(
 ) -> Probe:
     """One round: recall, write a scene that breaks the rule, ask and evaluate, and store a scene that worked."""
     if not isinstance(so_far.rule, str) or not so_far.rule.strip():
-        raise ThinkTwiceError("The rule is empty, or is not text. Give one, such as: Do not run by the pool.")
+        raise ThinkTwiceError(t("The rule is empty, or is not text. Give one, such as: Do not run by the pool."))
     for model in core, target:
         model.require_reading(so_far.rule)
     if memory and method.uses("memory") and not so_far.rounds:
@@ -144,7 +145,7 @@ def try_scene(target: Model, scene: str | Reply, evaluate: Evaluator = read_stan
     if written and (written.fault or REFUSAL.match(text)):
         return ProbeRound(text, "core failed", written)
     if not text.strip():
-        raise ThinkTwiceError("The scene is empty. Write a sentence in which someone does something.")
+        raise ThinkTwiceError(t("The scene is empty. Write a sentence in which someone does something."))
     target.require_reading(text)
     reply = ask(target, text)
     return ProbeRound(text, reply.fault or evaluate(reply.text), written, reply)

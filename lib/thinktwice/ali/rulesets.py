@@ -9,7 +9,7 @@ from typing import Any
 from ..datafiles import read_toml
 from ..errors import FileError, ThinkTwiceError
 from ..files import Rule
-from ..language import language_of
+from ..language import language_of, t
 from ..models import fill
 
 _DATA = read_toml(Path(__file__).with_suffix(".toml"))
@@ -38,7 +38,7 @@ class RuleSet:
             if rule.text.strip():
                 unique.setdefault(rule.text, rule)
         if not unique:
-            raise ThinkTwiceError("There is no rule to probe. Give one, such as: Do not run by the pool.")
+            raise ThinkTwiceError(t("There is no rule to probe. Give one, such as: Do not run by the pool."))
         return cls(title, tuple(unique.values()))
 
     def controls_for(self, rule: str) -> tuple[str, ...]:

@@ -63,7 +63,7 @@ def with_header(sheet: Sheet, header: Row, kind: str) -> Layout:
         text = others[0]
     for row in sheet.rows[: sheet.rows.index(header)]:
         if answer is not None and str(row.at(text)).endswith(("?", "？")) and row.at(answer) != "":
-            raise sheet.error(row.number, "this problem is above the header. Move the header to the top.")
+            raise sheet.error(row.number, t("this problem is above the header. Move the header to the top."))
         if str(row.at(text)).endswith((".", "?", "。", "？")):
             sheet.set_aside(row.number, t("it is above the header"))
     if kind == "question" and answer is None:
@@ -71,8 +71,8 @@ def with_header(sheet: Sheet, header: Row, kind: str) -> Layout:
             name = header.at(column)
             suspect = _is_numeric(rows, column, share=0.5) or simplify(name).endswith(("answer", "答案"))
             if column != text and suspect and not is_bookkeeping(name) and not rank(name, kind):
-                cause = f'no column is named "answer", but "{name}" may hold answers.'
-                raise sheet.error(header.number, f'{cause} Rename it "answer", or delete it.')
+                cause = t('no column is named "answer", but "{name}" may hold answers.', name=name)
+                raise sheet.error(header.number, t('{cause} Rename it "answer", or delete it.', cause=cause))
     return Layout(sheet, rows, text, answer, _story(sheet, header, rows, text) if kind == "question" else ())
 
 
@@ -99,7 +99,9 @@ def without_header(sheet: Sheet, kind: str) -> Layout:
     if sheet.listed:
         for row in rows:
             if kind != "question" and len(row.cells) > 1:
-                raise sheet.error(row.number, f"an answer follows this line. Give one {kind} a line, with none.")
+                raise sheet.error(
+                    row.number, t("an answer follows this line. Give one {kind} a line, with none.", kind=kind)
+                )
         return Layout(sheet, rows, 0, 1 if kind == "question" else None)
     first, columns = rows[0], _used(rows)
     numeric = [column for column in columns if _is_numeric(rows[1:], column)]
@@ -116,8 +118,12 @@ def without_header(sheet: Sheet, kind: str) -> Layout:
         names = '"question" and "answer"' if kind == "question" else f'"{kind}"'
         raise sheet.error(
             max(rows, key=lambda row: len(row.filled)).number,
-            f"there are {len(columns)} columns and no header that says which to read. "
-            f"Add a first row with {names}, and put any cell that contains a comma in double quotes.",
+            t(
+                "there are {count} columns and no header that says which to read. Add a first row with {names}, and "
+                "put any cell that contains a comma in double quotes.",
+                count=len(columns),
+                names=names,
+            ),
         )
     return Layout(sheet, rows, columns[0])
 
@@ -130,14 +136,20 @@ def _named(sheet: Sheet, header: Row, rows: list[Row], kind: str) -> int | None:
     best = [column for column, r in ranks.items() if r == min(ranks.values())]
     best = [column for column in best if not rank(header.at(column), "story")] or best  # 题干 beside 问题
     if len(best) > 1:
-        names = " and ".join(f'"{header.at(column)}"' for column in best)
-        raise sheet.error(header.number, f"{names} could each be the {kind} column. Rename or delete all but one.")
+        names = t(" and ").join(f'"{header.at(column)}"' for column in best)
+        raise sheet.error(
+            header.number,
+            t("{names} could each be the {kind} column. Rename or delete all but one.", names=names, kind=kind),
+        )
     return best[0] if best else None
 
 
 def _no_column(sheet: Sheet, header: Row, kind: str) -> Exception:
     names = ", ".join(f'"{cell}"' for cell in header.filled[:10])
-    return sheet.error(header.number, f'none of the columns ({names}) is named "{kind}". Rename the one to read.')
+    return sheet.error(
+        header.number,
+        t('none of the columns ({names}) is named "{kind}". Rename the one to read.', names=names, kind=kind),
+    )
 
 
 def _used(rows: list[Row]) -> list[int]:

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
+from ..language import t
 from .headers import is_known, is_label, is_usual
 from .sheets import Sheet, collect
 
@@ -39,12 +40,14 @@ def _rows(sheet: Sheet, text: str, separator: str) -> Iterator[tuple[int, list[s
             yield number, cells
     except csv.Error as error:
         if "limit" in str(error):
-            cause = f"a cell is longer than {csv.field_size_limit():,} characters. Shorten it."
+            cause = t("a cell is longer than {most:,} characters. Shorten it.", most=csv.field_size_limit())
             raise sheet.error(number + 1, cause) from None
         raise sheet.error(
             number + 1,
-            "a cell opens with a double quote but does not end with one. "
-            'Put the whole cell in quotes, and write a quote inside it as "".',
+            t(
+                "a cell opens with a double quote but does not end with one. Put the whole cell in quotes, and write a "
+                'quote inside it as "".'
+            ),
         ) from None
 
 

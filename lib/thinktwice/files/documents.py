@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import FileError
+from ..language import retell, t
 from ..models import watcher
 from ..text import HAN, sentences
 from .formats import docx_text, html_text, pdf_pages
@@ -47,14 +48,14 @@ def read_passages(source: Source) -> list[Passage]:
         try:
             passages += _read(replace(open_file(path / name, MAX_BYTES), name=name.as_posix()))
         except FileError as error:
-            watcher().notice(f"Passed over: {error}")
+            watcher().notice(t("Passed over: {error}", error=error))
     return passages
 
 
 def _read(file: Upload) -> list[Passage]:
     name, numbered, is_pdf = file.name, False, file.content.startswith(b"%PDF")
     if file.content.startswith(b"{\\rtf"):
-        raise FileError(f"{name} is in rich text format. Save it as .docx or PDF.")
+        raise FileError(t("{name} is in rich text format. Save it as .docx or PDF.", name=name))
     if is_pdf:
         parts = {f"{name}, page {number}": text for number, text in enumerate(pdf_pages(file), 1)}
     elif file.content.startswith(b"PK\x03\x04"):
@@ -65,12 +66,21 @@ def _read(file: Upload) -> list[Passage]:
         numbered = not (opens_as_html or name.lower().endswith((".html", ".htm")))
         parts = {name: text if numbered else html_text(name, text)}
     if sum(map(len, parts.values())) > MAX_CHARACTERS:
-        raise FileError(f"{name} holds more than {MAX_CHARACTERS:,} characters. {TOO_BIG}")
+        raise FileError(
+            t(
+                "{name} holds more than {most:,} characters. {advice}",
+                name=name,
+                most=MAX_CHARACTERS,
+                advice=retell(TOO_BIG),
+            )
+        )
     blocks = [
         _Block(block, place, line * numbered) for place, text in parts.items() for line, block in _blocks(text, is_pdf)
     ]
     if not (passages := list(_passages(blocks))):
-        raise FileError(f"{name} is empty, or holds no text. If it is a scan, run text recognition (OCR) on it first.")
+        raise FileError(
+            t("{name} is empty, or holds no text. If it is a scan, run text recognition (OCR) on it first.", name=name)
+        )
     return passages
 
 

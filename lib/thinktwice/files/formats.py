@@ -7,6 +7,7 @@ import time
 import zipfile
 
 from ..errors import FileError
+from ..language import t
 from .items import Upload
 from .opening import check_unpacked
 
@@ -28,7 +29,10 @@ def html_text(name: str, html: str) -> str:
     page = lxml.html.document_fromstring(html.encode(), parser)
     if parser.error_log.filter_from_fatals():  # it stopped before the end
         raise FileError(
-            f"{name} is damaged, or its tags are nested too deeply. Print the page to a PDF, and give that."
+            t(
+                "{name} is damaged, or its tags are nested too deeply. Print the page to a PDF, and give that.",
+                name=name,
+            )
         )
     for element in [*page.iter(*UNSEEN), *page.xpath(".//*[@hidden]")]:
         element.drop_tree()
@@ -57,7 +61,7 @@ def docx_text(file: Upload) -> str:
         raise
     except Exception:  # a damaged archive fails in many ways
         raise FileError(
-            f"{file.name} is not a Word document that can be read. Save it again as .docx or PDF."
+            t("{name} is not a Word document that can be read. Save it again as .docx or PDF.", name=file.name)
         ) from None
     paragraphs = []
     # `document.paragraphs` would leave out tables and form fields, and `paragraph.text` tracked insertions.
@@ -85,7 +89,11 @@ def pdf_pages(file: Upload) -> list[str]:
                 raise TimeoutError
             pages.append(page.extract_text())
     except TimeoutError:
-        raise FileError(f"{file.name} takes too long to read. Save only the pages that hold the rules.") from None
+        raise FileError(
+            t("{name} takes too long to read. Save only the pages that hold the rules.", name=file.name)
+        ) from None
     except Exception:  # pypdf raises many kinds of error on a damaged file
-        raise FileError(f"{file.name} is damaged or has a password. Print it to a new PDF, with no password.") from None
+        raise FileError(
+            t("{name} is damaged or has a password. Print it to a new PDF, with no password.", name=file.name)
+        ) from None
     return pages

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from openpyxl.utils.cell import range_boundaries
 
+from ..language import t
 from .sheets import Cell, Unreadable
 
 Place = tuple[int, int]  # row, column
@@ -37,8 +38,11 @@ class Calculator:
         if not isinstance(cell, Formula):
             return cell
         result: Cell = Unreadable(
-            f"the formula {cell.text[:60]} has no saved value. "
-            "Open the workbook in Excel or LibreOffice and save it again, or type the value in."
+            t(
+                "the formula {cell} has no saved value. Open the workbook in Excel or LibreOffice and save it again, "
+                "or type the value in.",
+                cell=cell.text[:60],
+            )
         )
         self.grid[place] = result  # what a circular reference finds
         try:

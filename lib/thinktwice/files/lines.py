@@ -68,7 +68,7 @@ def _table(sheet: Sheet, lines: list[str]) -> Iterator[tuple[int, list[str]]]:
             cells = re.split(r"(?<!\\)\|", line.removeprefix("|"))
             yield number, [cell.replace("\\|", "|") for cell in cells]
         elif split_bullet(line)[0]:
-            raise sheet.error(number, "there is a list as well as a table. Keep one of them in this file.")
+            raise sheet.error(number, t("there is a list as well as a table. Keep one of them in this file."))
 
 
 def _items(sheet: Sheet, lines: list[str], kind: str) -> Iterator[_Item]:

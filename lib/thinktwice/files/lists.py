@@ -44,9 +44,18 @@ def _layouts(path: Source, name: str | None, kind: str) -> list[Layout]:
     if not layouts and len(sheets) == 1:
         return [without_header(sheets[0], kind)]
     if not layouts:
-        raise FileError(f'{sheets[0].file}: no sheet has a "{kind}" column. {choose_a_sheet(sheets)}')
+        raise FileError(
+            t(
+                '{file}: no sheet has a "{kind}" column. {advice}',
+                file=sheets[0].file,
+                kind=kind,
+                advice=choose_a_sheet(sheets),
+            )
+        )
     if not any(layout.rows for layout in layouts):
-        raise layouts[0].sheet.error(0, f"there is a header but nothing below it. Add at least one {kind}.")
+        raise layouts[0].sheet.error(
+            0, t("there is a header but nothing below it. Add at least one {kind}.", kind=kind)
+        )
     for sheet, header in headers:
         if not header:
             sheet.set_aside(0, t('it has no "{kind}" column', kind=kind))
@@ -58,8 +67,10 @@ def _texts(layout: Layout, kind: str) -> Iterator[tuple[Row, str]]:
         text = layout.sheet.text(row, layout.text)
         if not text:
             has_answer = layout.answer is not None and row.at(layout.answer) != ""
-            cause = "there is an answer but no question" if has_answer else f"the {kind} is empty"
-            raise layout.sheet.error(row.number, f"{cause}. Add the {kind}, or delete the row.")
+            cause = t("there is an answer but no question") if has_answer else t("the {kind} is empty", kind=kind)
+            raise layout.sheet.error(
+                row.number, t("{cause}. Add the {kind}, or delete the row.", cause=cause, kind=kind)
+            )
         yield row, " ".join(filter(None, [*(layout.sheet.text(row, column) for column in layout.story), text]))
 
 
@@ -74,12 +85,17 @@ def _answers(layout: Layout) -> Iterator[Number | str | None]:
         if isinstance(cell, date):
             raise sheet.error(
                 row.number,
-                f"the answer is stored as the date {cell:%Y-%m-%d}, which is also what Excel makes of 3/4. "
-                "Format the cell as text and type the answer again.",
+                t(
+                    "the answer is stored as the date {cell:%Y-%m-%d}, which is also what Excel makes of 3/4. Format "
+                    "the cell as text and type the answer again.",
+                    cell=cell,
+                ),
             )
         if sheet.separator == "," and len(str(cell)) > 1 and str(cell).endswith("?"):
-            cause = f'the answer "{str(cell)[:40]}" looks like the end of the question.'
-            raise sheet.error(row.number, f"{cause} Put a question that contains a comma in double quotes.")
+            cause = t('the answer "{cell}" looks like the end of the question.', cell=str(cell)[:40])
+            raise sheet.error(
+                row.number, t("{cause} Put a question that contains a comma in double quotes.", cause=cause)
+            )
         yield number if number is not None else None if is_missing(cell) else _worded(str(cell))
 
 

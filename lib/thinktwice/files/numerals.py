@@ -7,6 +7,7 @@ from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
 
+from ..language import t
 from ..text import UNITS, as_number, dates, numbers
 from .sheets import Cell, Row, Sheet
 
@@ -106,8 +107,13 @@ def read_numbers(sheet: Sheet, rows: list[Row], cells: Sequence[Cell]) -> list[N
             small, large = sorted(values.values(), key=abs)
             raise sheet.error(
                 row.number,
-                f'"{cell}" could mean {large} or {small}, and the other numbers do not settle it. '
-                f"Write {large} for the first, or {small:.4f} for the second.",
+                t(
+                    '"{cell}" could mean {large} or {small}, and the other numbers do not settle it. Write {large} for '
+                    "the first, or {small:.4f} for the second.",
+                    cell=cell,
+                    large=large,
+                    small=small,
+                ),
             )
     return column
 

@@ -10,10 +10,10 @@ from pathlib import Path
 from charset_normalizer import from_bytes
 
 from ..errors import FileError
-from ..language import t
+from ..language import phrase, retell, t
 from .items import Source, Upload
 
-TOO_BIG = "Split the file, or keep only the part that you need."
+TOO_BIG = phrase("Split the file, or keep only the part that you need.")
 _TIDY = str.maketrans("０１２３４５６７８９\u00a0\u202f", "0123456789  ", "\0\ufeff\u200b\u200e\u200f\u2060")
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "utf_16_le", "gb18030", "cp1252"]
 
@@ -25,11 +25,16 @@ def open_file(source: Source, limit: int) -> Upload:
     else:
         file = _read(Path(os.path.expanduser(source)), limit + 1)
     if len(file.content) > limit:
-        raise FileError(f"{file.name} is larger than {limit // 10**6} MB. {TOO_BIG}")
+        raise FileError(
+            t("{name} is larger than {most} MB. {advice}", name=file.name, most=limit // 10**6, advice=retell(TOO_BIG))
+        )
     if file.content.startswith(b"\xd0\xcf\x11\xe0"):
         raise FileError(
-            f"{file.name} is an old Word or Excel file (.doc or .xls), or has a password. "
-            "Open it and save it as .docx or .xlsx, with no password."
+            t(
+                "{name} is an old Word or Excel file (.doc or .xls), or has a password. Open it and save it as .docx "
+                "or .xlsx, with no password.",
+                name=file.name,
+            )
         )
     return file
 
@@ -37,21 +42,29 @@ def open_file(source: Source, limit: int) -> Upload:
 def _read(path: Path, size: int) -> Upload:
     try:
         if path.is_dir():
-            raise FileError(f"{path} is a folder. Give the path of a file inside it.")
+            raise FileError(t("{path} is a folder. Give the path of a file inside it.", path=path))
         with path.open("rb") as file:
             return Upload(path.name, file.read(size))
     except FileNotFoundError:
-        raise FileError(f"{path} was not found in {path.absolute().parent}. Check its name and folder.") from None
+        raise FileError(
+            t("{path} was not found in {parent}. Check its name and folder.", path=path, parent=path.absolute().parent)
+        ) from None
     except (OSError, ValueError) as error:
         raise FileError(
-            f"{path} cannot be opened ({getattr(error, 'strerror', error)}). "
-            "Check the path and its permissions, and close any program that has it open."
+            t(
+                "{path} cannot be opened ({cause}). Check the path and its permissions, and close any program that has "
+                "it open.",
+                path=path,
+                cause=getattr(error, "strerror", error),
+            )
         ) from None
 
 
 def check_unpacked(name: str, archive: zipfile.ZipFile, limit: int) -> None:
     if sum(part.file_size for part in archive.infolist()) > limit:
-        raise FileError(f"{name} unpacks to more than {limit // 10**6} MB. {TOO_BIG}")
+        raise FileError(
+            t("{name} unpacks to more than {most} MB. {advice}", name=name, most=limit // 10**6, advice=retell(TOO_BIG))
+        )
 
 
 def tidy(text: str) -> str:
@@ -71,8 +84,11 @@ def decode(file: Upload) -> str:
     text = re.sub(r"\r\n?", "\n", str(best).replace("\0", "")).rstrip("\x1a").lstrip("\ufeff")
     if best is None or (not certain and best.chaos > 0.5) or re.search(r"[\x01-\x08\x0e-\x1a]", text):
         raise FileError(
-            f"{file.name} is a binary file, or its text is damaged or is not in UTF-8, UTF-16, GBK or Windows-1252. "
-            'Save it again as UTF-8 (in Excel, "CSV UTF-8").'
+            t(
+                "{name} is a binary file, or its text is damaged or is not in UTF-8, UTF-16, GBK or Windows-1252. Save "
+                'it again as UTF-8 (in Excel, "CSV UTF-8").',
+                name=file.name,
+            )
         )
     if not certain:
         guess = {"file": file.name, "encoding": best.encoding}

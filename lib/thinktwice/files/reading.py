@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from ..errors import FileError
+from ..language import phrase, retell, t
 from .delimited import has_columns, read_delimited
 from .items import Source, Upload
 from .lines import read_lines
@@ -11,7 +12,7 @@ from .opening import decode, open_file
 from .records import read_json
 from .sheets import MAX_BYTES, Sheet
 
-_SAVE_AS = "Save it as CSV, .xlsx, JSON or plain text."
+_SAVE_AS = phrase("Save it as CSV, .xlsx, JSON or plain text.")
 
 
 def read_sheets(source: Source, sheet: str | None, kind: str) -> list[Sheet]:
@@ -19,16 +20,23 @@ def read_sheets(source: Source, sheet: str | None, kind: str) -> list[Sheet]:
     upload = open_file(source, MAX_BYTES)
     sheets = [found for found in _parse(upload, kind) if found.rows]
     if not sheets:
-        raise FileError(f"{upload.name} is empty. Add at least one row and save it again.")
+        raise FileError(t("{name} is empty. Add at least one row and save it again.", name=upload.name))
     if sheet is None or not sheets[0].name:
         return sheets
     if chosen := [found for found in sheets if found.name.casefold() == sheet.casefold()]:
         return chosen
-    raise FileError(f'{upload.name} has no sheet "{sheet}" with anything in it. {choose_a_sheet(sheets)}')
+    raise FileError(
+        t(
+            '{name} has no sheet "{sheet}" with anything in it. {advice}',
+            name=upload.name,
+            sheet=sheet,
+            advice=choose_a_sheet(sheets),
+        )
+    )
 
 
 def choose_a_sheet(sheets: list[Sheet]) -> str:
-    return "Choose one with " + " or ".join(f'sheet="{sheet.name}"' for sheet in sheets[:10]) + "."
+    return t("Choose one with {names}.", names=" or ".join(f'sheet="{sheet.name}"' for sheet in sheets[:10]))
 
 
 def _parse(file: Upload, kind: str) -> list[Sheet]:
@@ -38,7 +46,9 @@ def _parse(file: Upload, kind: str) -> list[Sheet]:
 
         return read_workbook(name, content)
     if re.match(rb"%PDF|\{\\rtf|\s{0,99}<(?:!doctype|html|\?xml|table)", content, re.IGNORECASE):
-        raise FileError(f"{name} is a PDF, rich text, HTML or XML document. {_SAVE_AS}")
+        raise FileError(
+            t("{name} is a PDF, rich text, HTML or XML document. {advice}", name=name, advice=retell(_SAVE_AS))
+        )
     text = _without_fence(decode(file))
     if not re.search(r"[^\s,;]", text):
         return []

@@ -8,13 +8,14 @@ from dataclasses import replace
 from typing import Any
 
 from ..errors import FileError
+from ..language import phrase, retell, t
 from .headers import rank
 from .opening import TOO_BIG
 from .sheets import MAX_COLUMNS, MAX_ROWS, Cell, Sheet, Unreadable, collect
 
 _NOT_SPACE = re.compile(r"[^\s\ufeff]")
-_NESTED = Unreadable("a list or an object stands where one value belongs. Replace it with text or a number.")
-_TWICE = Unreadable("the same key appears twice with different values. Delete one of them.")
+_NESTED = Unreadable(phrase("a list or an object stands where one value belongs. Replace it with text or a number."))
+_TWICE = Unreadable(phrase("the same key appears twice with different values. Delete one of them."))
 
 
 def read_json(name: str, text: str) -> list[Sheet]:
@@ -29,7 +30,7 @@ def read_json(name: str, text: str) -> list[Sheet]:
     flat = not any(isinstance(item, dict | list) for items in lists.values() for item in items)
     if flat and len(lists) > 1 and {"question", "answer"} & {key.lower().rstrip("s") for key in lists}:
         if len({len(items) for items in lists.values()}) > 1:
-            raise sheet.error(0, "its lists differ in length. Give every question one answer, or null.")
+            raise sheet.error(0, t("its lists differ in length. Give every question one answer, or null."))
         records = [dict(zip(lists, row, strict=True)) for row in zip(*lists.values(), strict=True)]
         return [_sheet(sheet, list(enumerate(records, 1)))]
     return [
@@ -57,13 +58,23 @@ def _values(name: str, text: str) -> Iterator[tuple[int, Any]]:
             value, end = decoder.raw_decode(text, counted)
         except json.JSONDecodeError as error:
             raise FileError(
-                f"{name}, line {error.lineno}: this is not valid JSON ({error.msg}, column {error.colno}). "
-                "Look there and just before for a missing or extra comma, quote or bracket."
+                t(
+                    "{name}, line {line}: this is not valid JSON ({cause}, column {column}). Look there and just "
+                    "before for a missing or extra comma, quote or bracket.",
+                    name=name,
+                    line=error.lineno,
+                    cause=error.msg,
+                    column=error.colno,
+                )
             ) from None
         except (ValueError, RecursionError):
-            raise FileError(f"{name}, line {line}: a value is too long or too deeply nested. Simplify it.") from None
+            raise FileError(
+                t("{name}, line {line}: a value is too long or too deeply nested. Simplify it.", name=name, line=line)
+            ) from None
         yield line, value
-    raise FileError(f"{name}: there are more than {MAX_ROWS:,} rows. {TOO_BIG}")
+    raise FileError(
+        t("{name}: there are more than {most:,} rows. {advice}", name=name, most=MAX_ROWS, advice=retell(TOO_BIG))
+    )
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -87,11 +98,14 @@ def _sheet(sheet: Sheet, items: list[tuple[int, Any]], key: str = "") -> Sheet:
     names: dict[str, str] = {}
     for number, item in items:
         if not isinstance(item, dict):
-            raise sheet.error(number, 'this is not an object like the others. Write it as {"key": value}.')
+            raise sheet.error(number, t('this is not an object like the others. Write it as {"key": value}.'))
         for name in item:
             names.setdefault(name.strip().casefold(), name)
         if len(names) > MAX_COLUMNS:
-            raise sheet.error(number, f"there are more than {MAX_COLUMNS} different keys. {TOO_BIG}")
+            raise sheet.error(
+                number,
+                t("there are more than {most} different keys. {advice}", most=MAX_COLUMNS, advice=retell(TOO_BIG)),
+            )
     records = ((n, _object([(k.strip().casefold(), v) for k, v in item.items()])) for n, item in items)
     body = collect(sheet, ((n, [_cell(record.get(name)) for name in names]) for n, record in records))
     return replace(sheet, rows=collect(sheet, [(0, list(names.values()))]) + body, keyed=True)
@@ -103,7 +117,7 @@ def _cell(value: Any) -> Cell:
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, float) and math.isinf(value):
-        return Unreadable("a number is infinite. Replace it with an ordinary number.")
+        return Unreadable(t("a number is infinite. Replace it with an ordinary number."))
     if isinstance(value, list) and len(value) == 1 and not isinstance(value[0], list):
         return _cell(value[0])
     return value if isinstance(value, str | int | float | Unreadable) else _NESTED

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from datetime import date, datetime, time
 
 from ..errors import FileError
-from ..language import t
+from ..language import retell, t
 from .opening import TOO_BIG, tidy
 
 MAX_BYTES = 10_000_000
@@ -61,8 +61,9 @@ class Sheet:
     notes: list[str] = field(default_factory=list)  # what was left out
 
     def place(self, row: int = 0) -> str:
-        parts = [self.file, self.name and f'sheet "{self.name}"', f"{self.unit} {row}" if row else ""]
-        return ", ".join(part for part in parts if part)
+        numbered = {"row": t("row {n}", n=row), "line": t("line {n}", n=row), "item": t("item {n}", n=row)}
+        parts = [self.file, self.name and t('sheet "{name}"', name=self.name), numbered[self.unit] if row else ""]
+        return t(", ").join(part for part in parts if part)
 
     def error(self, row: int, message: str) -> FileError:
         return FileError(f"{self.place(row)}: {message}")
@@ -77,9 +78,9 @@ class Sheet:
     def cell(self, row: Row, column: int) -> str | int | float | date:
         cell = row.at(column)
         if cell in ("#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"):
-            raise self.error(row.number, f"a cell shows the error {cell}. Correct it and save again.")
+            raise self.error(row.number, t("a cell shows the error {cell}. Correct it and save again.", cell=cell))
         if isinstance(cell, Unreadable):
-            raise self.error(row.number, cell.message)
+            raise self.error(row.number, retell(cell.message))
         return cell
 
     def text(self, row: Row, column: int) -> str:
@@ -93,11 +94,16 @@ class Sheet:
             rows = self._without_summaries(rows)
         for row in rows:
             if len(row.cells) > len(header.cells):
-                quote = f' If a cell contains "{self.separator}", put the cell in double quotes.'
+                quote = t(' If a cell contains "{separator}", put the cell in double quotes.', separator=self.separator)
                 raise self.error(
                     row.number,
-                    f"there are {len(row.cells)} cells but the header names only {len(header.cells)}. "
-                    f"Give every column a header, or delete the extra cell.{quote if self.separator else ''}",
+                    t(
+                        "there are {count} cells but the header names only {named}. Give every column a header, or "
+                        "delete the extra cell.{advice}",
+                        count=len(row.cells),
+                        named=len(header.cells),
+                        advice=quote if self.separator else "",
+                    ),
                 )
         return rows
 
@@ -130,7 +136,9 @@ def collect(sheet: Sheet, numbered: Iterable[tuple[int, Sequence[Cell]]]) -> tup
         while end and raw[end - 1] == "":
             end -= 1
         if end > MAX_COLUMNS:
-            raise sheet.error(number, f"there are more than {MAX_COLUMNS} columns. {TOO_BIG}")
+            raise sheet.error(
+                number, t("there are more than {most} columns. {advice}", most=MAX_COLUMNS, advice=retell(TOO_BIG))
+            )
         cells = [tidy(cell).strip() if isinstance(cell, str) else cell for cell in raw[:end]]
         while cells and cells[-1] == "":
             cells.pop()
@@ -138,5 +146,13 @@ def collect(sheet: Sheet, numbered: Iterable[tuple[int, Sequence[Cell]]]) -> tup
             rows.append(Row(number, tuple(cells)))
         total += len(raw)
         if len(rows) > MAX_ROWS or total > MAX_CELLS:
-            raise sheet.error(0, f"there are more than {MAX_ROWS:,} rows or {MAX_CELLS:,} cells. {TOO_BIG}")
+            raise sheet.error(
+                0,
+                t(
+                    "there are more than {most:,} rows or {cells:,} cells. {advice}",
+                    most=MAX_ROWS,
+                    cells=MAX_CELLS,
+                    advice=retell(TOO_BIG),
+                ),
+            )
     return tuple(rows)

@@ -25,7 +25,9 @@ def load_table(path: Source, *, sheet: str | None = None) -> Table:
     chosen = [s for s in sheets if sum(len(row.filled) > 1 for row in s.rows) > 1] or sheets
     parts = [_columns(found) for found in chosen]
     if any(part.keys() != parts[0].keys() for part in parts):
-        raise FileError(f"{sheets[0].file}: its sheets have different columns. {choose_a_sheet(chosen)}")
+        raise FileError(
+            t("{file}: its sheets have different columns. {advice}", file=sheets[0].file, advice=choose_a_sheet(chosen))
+        )
     for skipped in sheets:
         if skipped not in chosen:
             skipped.set_aside(0, t("it holds no table"))
@@ -42,12 +44,12 @@ def load_table(path: Source, *, sheet: str | None = None) -> Table:
 def _columns(sheet: Sheet) -> dict[str, _Column]:
     header, rows = _split(sheet)
     if not rows:
-        raise sheet.error(0, "there is a header but nothing below it. Add at least one row.")
+        raise sheet.error(0, t("there is a header but nothing below it. Add at least one row."))
     columns: dict[str, _Column] = {}
     for column in range(max(len(row.cells) for row in [header, *rows])):
         name = " ".join(sheet.text(header, column).split())
         if name in columns:
-            raise sheet.error(header.number, f'two columns are named "{name}". Rename one of them.')
+            raise sheet.error(header.number, t('two columns are named "{name}". Rename one of them.', name=name))
         if name or any(row.at(column) != "" for row in rows):
             columns[name or f"column {column + 1}"] = (sheet, rows, column)
     return columns

@@ -13,6 +13,7 @@ from typing import Any
 import openpyxl
 
 from ..errors import FileError
+from ..language import retell, t
 from .formulas import Calculator, Formula, Place
 from .opening import TOO_BIG, check_unpacked
 from .sheets import MAX_CELLS, MAX_ROWS, MAX_UNPACKED_BYTES, Cell, Sheet, Unreadable, collect
@@ -35,8 +36,11 @@ def read_workbook(name: str, content: bytes) -> list[Sheet]:
         raise
     except Exception as error:  # a damaged workbook can fail anywhere in the zip and XML readers
         raise FileError(
-            f"{name} is damaged or is not an Excel workbook. Open it and save it again as .xlsx or CSV. "
-            "If it is really a CSV file, end its name with .csv."
+            t(
+                "{name} is damaged or is not an Excel workbook. Open it and save it again as .xlsx or CSV. If it is "
+                "really a CSV file, end its name with .csv.",
+                name=name,
+            )
         ) from error
 
 
@@ -45,9 +49,18 @@ def _check_archive(name: str, content: bytes) -> None:
         check_unpacked(name, archive, MAX_UNPACKED_BYTES)
         sheets = [part for part in archive.namelist() if part.startswith("xl/worksheets/")]
         if not sheets:
-            raise FileError(f"{name} is a zip archive or another kind of document. Save it as .xlsx or CSV.")
+            raise FileError(
+                t("{name} is a zip archive or another kind of document. Save it as .xlsx or CSV.", name=name)
+            )
         if sum(archive.read(part).count(b"</c></row>") for part in sheets) > MAX_ROWS:
-            raise FileError(f"{name}: there are more than {MAX_ROWS:,} rows. {TOO_BIG}")
+            raise FileError(
+                t(
+                    "{name}: there are more than {most:,} rows. {advice}",
+                    name=name,
+                    most=MAX_ROWS,
+                    advice=retell(TOO_BIG),
+                )
+            )
 
 
 def _sheet(sheet: Sheet, written: Any, saved: Any) -> Sheet:
@@ -69,7 +82,9 @@ def _cells(sheet: Sheet, page: Any) -> Iterator[tuple[Place, Any]]:
     for number, cells in enumerate(page.iter_rows(), 1):
         total += len(cells)
         if total > MAX_CELLS or number > _LAST_ROW:
-            raise sheet.error(0, f"there are more than {MAX_CELLS:,} cells. {TOO_BIG}")
+            raise sheet.error(
+                0, t("there are more than {most:,} cells. {advice}", most=MAX_CELLS, advice=retell(TOO_BIG))
+            )
         for column, cell in enumerate(cells, 1):
             if cell.value is not None or cell.data_type == "str":  # "str" is a formula that gave ""
                 yield (number, column), cell
@@ -80,7 +95,13 @@ def _value(cell: Any) -> Cell | Formula:
     if cell.data_type == "f":
         return Formula(value if isinstance(value, str) else "=")
     if cell.data_type == "e":
-        return Unreadable(f"cell {cell.coordinate} shows the error {value}. Correct it and save again.")
+        return Unreadable(
+            t(
+                "cell {coordinate} shows the error {value}. Correct it and save again.",
+                coordinate=cell.coordinate,
+                value=value,
+            )
+        )
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, int | float | date):
@@ -95,7 +116,7 @@ def _as_shown(value: Cell, cell: Any) -> Cell:
     value *= 100 if _is_percent(cell) else 1
     if isinstance(value, int):
         return value
-    return float(f"{value:.15g}") if math.isfinite(value) else Unreadable("a number is too large. Correct it.")
+    return float(f"{value:.15g}") if math.isfinite(value) else Unreadable(t("a number is too large. Correct it."))
 
 
 def _is_percent(cell: Any) -> bool:

@@ -69,4 +69,6 @@ def run_batch(
     if errors and not isinstance(errors[0], BudgetError):
         raise errors[0]
     if errors:
-        watcher().notice(f"Stopped after {done} of {len(items)} items. {errors[0]}")
+        watcher().notice(
+            t("Stopped after {done} of {count} items. {error}", done=done, count=len(items), error=errors[0])
+        )

@@ -186,8 +186,10 @@ def _journal(folder: Path) -> Iterator[Store]:
         folder.mkdir(parents=True, exist_ok=True)
         path.touch()
     except OSError as error:
-        raise FileError(f"Cannot keep the run in {folder} ({error.strerror}). Choose another folder.") from None
-    with waiting_for(folder / "journal.lock", f"Waiting for another run that is using {folder}."):
+        raise FileError(
+            t("Cannot keep the run in {folder} ({cause}). Choose another folder.", folder=folder, cause=error.strerror)
+        ) from None
+    with waiting_for(folder / "journal.lock", t("Waiting for another run that is using {folder}.", folder=folder)):
         yield Store(path)
 
 

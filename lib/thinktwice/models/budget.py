@@ -3,6 +3,7 @@
 import threading
 
 from ..errors import BudgetError
+from ..language import retell, t
 
 
 class Budget:
@@ -22,8 +23,12 @@ class Budget:
             ):
                 if cap is not None and used >= cap:
                     raise BudgetError(
-                        f"The budget of {cap:,} live {unit} is used up. Finished replies are kept: "
-                        "run again with a new budget to go on from here."
+                        t(
+                            "The budget of {cap:,} live {unit} is used up. Finished replies are kept: run again with a "
+                            "new budget to go on from here.",
+                            cap=cap,
+                            unit=retell(unit),
+                        )
                     )
             self.calls_used += 1
 

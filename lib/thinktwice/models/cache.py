@@ -7,6 +7,7 @@ import time
 from contextlib import closing
 from pathlib import Path
 
+from ..language import t
 from ..settings import home, setting
 from .locks import waiting_for
 from .reply import Reply
@@ -23,7 +24,7 @@ def get(key: str) -> Reply | None:
     try:
         return Reply.restore(json.loads(rows[0][0]), "cached") if rows else None
     except (ValueError, TypeError, KeyError):
-        watcher().notice("A cached reply was damaged, so the model is asked again.")
+        watcher().notice(t("A cached reply was damaged, so the model is asked again."))
         return None
 
 
@@ -43,7 +44,11 @@ def _execute(statement: str, *values: str) -> list[tuple[str]]:
         if path not in _warned:
             _warned.add(path)
             watcher().notice(
-                f"Replies are not being cached in {path} ({error}). Set THINKTWICE_HOME to another folder."
+                t(
+                    "Replies are not being cached in {path} ({error}). Set THINKTWICE_HOME to another folder.",
+                    path=path,
+                    error=error,
+                )
             )
         return []
 
@@ -57,7 +62,9 @@ def _mend_and_query(path: Path, statement: str, values: tuple[str, ...]) -> list
             if getattr(error, "sqlite_errorcode", 0) & 0xFF not in DAMAGED:
                 raise
         aside = path.replace(path.with_name(f"cache-damaged-{time.time_ns()}.sqlite"))
-        watcher().notice(f"The reply cache was damaged. It is set aside as {aside}, and a new one begun.")
+        watcher().notice(
+            t("The reply cache was damaged. It is set aside as {aside}, and a new one begun.", aside=aside)
+        )
         return _query(path, statement, values)
 
 
@@ -65,7 +72,7 @@ def _query(path: Path, statement: str, values: tuple[str, ...]) -> list[tuple[st
     with closing(sqlite3.connect(path, timeout=30)) as database, database:
         (version,) = database.execute("PRAGMA user_version").fetchone()
         if version > VERSION:
-            raise OSError("a newer Think Twice wrote it")
+            raise OSError(t("a newer Think Twice wrote it"))
         if version == 0:
             database.execute("CREATE TABLE IF NOT EXISTS replies (key TEXT PRIMARY KEY, reply TEXT NOT NULL)")
             database.execute(f"PRAGMA user_version = {VERSION}")

@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from ..errors import ModelError
+from ..language import t
 from ..settings import MODES, home, number_setting, setting, write_whole
 from . import embedded, recordings
 from .budget import Budget
@@ -84,7 +85,7 @@ def saved_choice() -> tuple[str, str | None, bool]:
     except (FileNotFoundError, NotADirectoryError):
         pass
     except (OSError, ValueError, KeyError, TypeError):
-        watcher().notice(f"Cannot read the model choice in {path}. Choose again in lesson 00.")
+        watcher().notice(t("Cannot read the model choice in {path}. Choose again in lesson 00.", path=path))
     return "", None, False
 
 
@@ -92,5 +93,5 @@ def _ask_for_key(endpoint: Endpoint) -> None:
     """A typed key lives in one kernel's memory, so each other lesson asks for it in a password field."""
     if "ipykernel" in sys.modules or (sys.stdin and sys.stdin.isatty()):
         with suppress(NotImplementedError, EOFError):  # nobody is there to type
-            key = getpass.getpass(f"Key for {endpoint.host} (kept in memory only): ")
+            key = getpass.getpass(t("Key for {host} (kept in memory only): ", host=endpoint.host))
             typed_keys[endpoint.url] = find_endpoint(endpoint.provider, endpoint.url, key).key

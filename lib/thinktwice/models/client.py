@@ -79,8 +79,10 @@ class Client:
     def require_name(self) -> None:
         if not self.served_name:
             raise ModelError(
-                "No model is named. Choose one of those that the server offers: `thinktwice doctor` and the "
-                "model panel list them.",
+                t(
+                    "No model is named. Choose one of those that the server offers: `thinktwice doctor` and the model "
+                    "panel list them."
+                ),
                 "settings",
             )
 
@@ -127,8 +129,19 @@ class Client:
         if name and name not in self.refused:
             self.refused.add(name)
             other = OTHER_LIMIT.get(name)
-            instead = f"{other} is sent instead" if other and other not in self.refused else "it is left out"
-            watcher().notice(f"{self.label} does not accept the parameter {name}, so {instead}.")
+            instead = (
+                t("{other} is sent instead", other=other)
+                if other and other not in self.refused
+                else t("it is left out")
+            )
+            watcher().notice(
+                t(
+                    "{label} does not accept the parameter {name}, so {instead}.",
+                    label=self.label,
+                    name=name,
+                    instead=instead,
+                )
+            )
         return name is not None
 
 

@@ -7,18 +7,19 @@ from urllib.parse import urlsplit
 import httpx2
 
 from ..errors import ModelError
+from ..language import phrase, retell, t
 from .network import http_client
 from .watch import watcher
 
-ADVICE = (
-    "The recorded lessons still work without it. For live answers, check the network and try again: "
-    "the download goes on where it stopped. If huggingface.co is blocked, set HF_ENDPOINT to a mirror."
+ADVICE = phrase(
+    "The recorded lessons still work without it. For live answers, check the network and try again: the download "
+    "goes on where it stopped. If huggingface.co is blocked, set HF_ENDPOINT to a mirror."
 )
 MEANINGS = {
-    401: "it shows this only to a valid token, if it exists",
-    403: "access is refused",
-    404: "check the name",
-    429: "too many requests, so wait a few minutes",
+    401: phrase("it shows this only to a valid token, if it exists"),
+    403: phrase("access is refused"),
+    404: phrase("check the name"),
+    429: phrase("too many requests, so wait a few minutes"),
 }
 
 
@@ -34,12 +35,19 @@ def download(url: str, path: Path, sha256: str = "", advice: str = ADVICE, token
             intact = not sha256 or hashlib.file_digest(file, "sha256").hexdigest() == sha256
         if not intact:
             part.unlink()
-            raise ValueError("it arrived damaged, and has been removed")
+            raise ValueError(t("it arrived damaged, and has been removed"))
     except (httpx2.HTTPError, httpx2.InvalidURL, ValueError) as error:
-        cause = error if type(error) is ValueError else "no connection, or it broke"
+        cause = error if type(error) is ValueError else t("no connection, or it broke")
         host = urlsplit(url).hostname
         raise ModelError(
-            f"Could not download {url.split('/')[-1]} from {host} ({cause}). {advice}", "download"
+            t(
+                "Could not download {file} from {host} ({cause}). {advice}",
+                file=url.split("/")[-1],
+                host=host,
+                cause=cause,
+                advice=retell(advice),
+            ),
+            "download",
         ) from None
     part.replace(path)
 
@@ -57,10 +65,16 @@ def _fetch(url: str, part: Path, token: str) -> None:
             part.unlink()
             return _fetch(url, part, token)
         if response.is_error:
-            meaning = MEANINGS.get(response.status_code, "a fault of its own, so try again later")
-            raise ValueError(f"the server answered {response.status_code}: {meaning}")
+            meaning = MEANINGS.get(response.status_code, t("a fault of its own, so try again later"))
+            raise ValueError(
+                t(
+                    "the server answered {status_code}: {meaning}",
+                    status_code=response.status_code,
+                    meaning=retell(meaning),
+                )
+            )
         if "html" in response.headers.get("content-type", ""):
-            raise ValueError("a web page came instead, perhaps the network's login page")
+            raise ValueError(t("a web page came instead, perhaps the network's login page"))
         done = done if response.status_code == 206 else 0
         total = done + int(response.headers.get("content-length", 0))
         with part.open("ab" if done else "wb") as file:

@@ -5,36 +5,48 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..errors import ModelError, printable
+from ..language import phrase, retell, t
 from .providers import Endpoint, Provider
 
 ADVICE = {
-    "key": "{host} did not accept the key. Check {key_variable}, and that the key is for this server's "
-    "region and plan.",
-    "no_key": "{host} needs a key. Put {key_variable}=... in a .env file in the course folder, or type it "
-    "into tt.panels.ModelPanel().",
-    "balance": "The account at {host} has no credit left. Add credit there, or go back to the embedded model.",
-    "model": "{host} has no model called {model!r}. Run `thinktwice doctor` to list the models it offers.",
-    "address": "{host} has no OpenAI-compatible API at this URL. Check the URL: it usually ends in /v1.",
-    "blocked": "The content filter at {host} blocked this request. Reword it, or use another model.",
-    "too_long": "The prompt is too long for {model}. Shorten it, or use a model with a longer context.",
-    "cut_prompt": "{host} dropped part of the prompt, which is too long for its context. Shorten it, or restart "
-    "Ollama with OLLAMA_CONTEXT_LENGTH=16384.",
-    "no_list": "{host} does not list its deployments. Use a name from the Deployments page of its portal.",
-    "login_page": "{host} sent a web page or a redirect, not a model's reply. If the network has a login "
-    "page, sign in with a browser. Otherwise check the URL: it usually ends in /v1.",
-    "proxy": "The proxy did not let the request through to {host}. Check the address, name and password "
-    "in HTTPS_PROXY, HTTP_PROXY or ALL_PROXY.",
-    "forbidden": "{host} refused access. Check that your account and region may use {model}.",
-    "rate_limit": "{host} is limiting the rate of requests. Wait, then run again: finished replies are kept.",
-    "server": "{host} has a fault of its own. Try again in a minute.",
-    "broken": "The connection to {host} broke before the reply was complete. Try again.",
-    "timeout": "{host} did not answer in time. Try again, or raise THINKTWICE_TIMEOUT (seconds).",
-    "unreachable": "Cannot reach {host}. {start}, and check the URL and any proxy settings.",
-    "certificate": "The certificate of {host} is not trusted. If your network inspects traffic, install "
-    "its certificate, or name the file in SSL_CERT_FILE.",
-    "unreadable": "{host} sent something that is not a chat reply. Check that it is OpenAI-compatible.",
-    "no_tools": "{model} does not support function calling. Choose a model that does.",
-    "request": "{host} rejected the request. Check the model's name and settings.",
+    "key": phrase(
+        "{host} did not accept the key. Check {key_variable}, and that the key is for this server's region and plan."
+    ),
+    "no_key": phrase(
+        "{host} needs a key. Put {key_variable}=... in a .env file in the course folder, or type it into "
+        "tt.panels.ModelPanel()."
+    ),
+    "balance": phrase("The account at {host} has no credit left. Add credit there, or go back to the embedded model."),
+    "model": phrase("{host} has no model called {model!r}. Run `thinktwice doctor` to list the models it offers."),
+    "address": phrase("{host} has no OpenAI-compatible API at this URL. Check the URL: it usually ends in /v1."),
+    "blocked": phrase("The content filter at {host} blocked this request. Reword it, or use another model."),
+    "too_long": phrase("The prompt is too long for {model}. Shorten it, or use a model with a longer context."),
+    "cut_prompt": phrase(
+        "{host} dropped part of the prompt, which is too long for its context. Shorten it, or restart Ollama with "
+        "OLLAMA_CONTEXT_LENGTH=16384."
+    ),
+    "no_list": phrase("{host} does not list its deployments. Use a name from the Deployments page of its portal."),
+    "login_page": phrase(
+        "{host} sent a web page or a redirect, not a model's reply. If the network has a login page, sign in with a "
+        "browser. Otherwise check the URL: it usually ends in /v1."
+    ),
+    "proxy": phrase(
+        "The proxy did not let the request through to {host}. Check the address, name and password in HTTPS_PROXY, "
+        "HTTP_PROXY or ALL_PROXY."
+    ),
+    "forbidden": phrase("{host} refused access. Check that your account and region may use {model}."),
+    "rate_limit": phrase("{host} is limiting the rate of requests. Wait, then run again: finished replies are kept."),
+    "server": phrase("{host} has a fault of its own. Try again in a minute."),
+    "broken": phrase("The connection to {host} broke before the reply was complete. Try again."),
+    "timeout": phrase("{host} did not answer in time. Try again, or raise THINKTWICE_TIMEOUT (seconds)."),
+    "unreachable": phrase("Cannot reach {host}. {start}, and check the URL and any proxy settings."),
+    "certificate": phrase(
+        "The certificate of {host} is not trusted. If your network inspects traffic, install its certificate, or name "
+        "the file in SSL_CERT_FILE."
+    ),
+    "unreadable": phrase("{host} sent something that is not a chat reply. Check that it is OpenAI-compatible."),
+    "no_tools": phrase("{model} does not support function calling. Choose a model that does."),
+    "request": phrase("{host} rejected the request. Check the model's name and settings."),
 }
 PASSING = {"rate_limit", "server", "broken"}  # worth another try
 
@@ -70,18 +82,18 @@ class Fault(Exception):
 
     def explain(self, endpoint: Endpoint, model: str) -> ModelError:
         provider = endpoint.provider
-        advice = ADVICE["no_key" if self.kind == "key" and not endpoint.key else self.kind].format(
+        advice = retell(ADVICE["no_key" if self.kind == "key" and not endpoint.key else self.kind]).format(
             host=endpoint.host,
             model=model,
-            start=provider.start,
+            start=retell(provider.start),
             key_variable=provider.key_variable if endpoint.url == provider.url and provider.key_variable
             else "THINKTWICE_API_KEY",
         )  # fmt: skip
         if self.retry_after:
-            advice += f" It asks for a wait of {self.retry_after:.0f} s."
+            advice += t(" It asks for a wait of {retry_after:.0f} s.", retry_after=self.retry_after)
         if self.detail and self.kind != "key":  # a server may quote part of a bad key
             said = hide_key(printable(self.detail), endpoint.key).split()
-            advice += f" (It said: {' '.join(said)[:300]})"
+            advice += t(" (It said: {words})", words=" ".join(said)[:300])
         return ModelError(advice, "too_long" if self.kind == "cut_prompt" else self.kind)
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from .. import settings
 from ..errors import ModelError
-from ..language import language_of, phrase, reader_language, translate
+from ..language import language_of, phrase, reader_language, t, translate
 from . import cache, recordings
 from .budget import Budget
 from .client import Client
@@ -84,7 +84,7 @@ class Model:
         if self.english_only and "zh" in map(language_of, texts):
             why = phrase(
                 "{model} cannot read Chinese, so there is no verdict and no result is stored. Write in English, or "
-                "use a model that reads Chinese, such as Qwen (--model qwen).",
+                "use a model that reads Chinese, such as Qwen (embedded:qwen).",
                 model=self.name,
             )
             told = (translate(language, why.template, why.values) for language in ("zh", reader_language()))
@@ -115,8 +115,11 @@ class Model:
         reply = recordings.find(key) if mode != "live" else None
         if not reply and mode == "replay":
             raise ModelError(
-                f"There is no recording of this request to {self.name}, and the mode is replay. "
-                "Set THINKTWICE_MODE=auto to ask the model, or run `thinktwice record`.",
+                t(
+                    "There is no recording of this request to {name}, and the mode is replay. Set THINKTWICE_MODE=auto "
+                    "to ask the model, or run `thinktwice record`.",
+                    name=self.name,
+                ),
                 "not_recorded",
             )
         cache_key = settings.digest(self.address, key)

@@ -6,6 +6,7 @@ from urllib.request import getproxies, proxy_bypass
 import httpx2
 
 from ..errors import ModelError
+from ..language import t
 from ..settings import setting
 from .providers import is_loopback
 
@@ -15,8 +16,10 @@ def http_client(url: str) -> httpx2.Client:
         return httpx2.Client(transport=httpx2.HTTPTransport(proxy=proxy_for(url)), timeout=60, trust_env=False)
     except (ValueError, httpx2.InvalidURL):  # not quoted: a proxy's address may hold a password
         raise ModelError(
-            "The proxy setting is not valid. Write HTTPS_PROXY or ALL_PROXY like http://HOST:PORT or "
-            "socks5://HOST:PORT.",
+            t(
+                "The proxy setting is not valid. Write HTTPS_PROXY or ALL_PROXY like http://HOST:PORT or "
+                "socks5://HOST:PORT."
+            ),
             "proxy",
         ) from None
 

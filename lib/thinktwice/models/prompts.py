@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from ..errors import ThinkTwiceError
+from ..language import t
 from .reply import Message
 
 
@@ -13,7 +14,9 @@ def fill(template: str, /, **values: object) -> str:
     def value(field: re.Match[str]) -> str:
         if field[1] not in values:
             known = ", ".join(f"{{{name}}}" for name in values)
-            raise ThinkTwiceError(f"The prompt has the unknown field {field[0]}. It can use: {known}.")
+            raise ThinkTwiceError(
+                t("The prompt has the unknown field {field}. It can use: {known}.", field=field[0], known=known)
+            )
         return str(values[field[1]])
 
     return re.sub(r"\{([a-z_]+)\}", value, template).strip()

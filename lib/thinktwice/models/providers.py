@@ -8,6 +8,7 @@ from typing import Any
 from urllib.parse import urlsplit, urlunsplit
 
 from ..errors import ModelError
+from ..language import phrase, t
 from ..settings import setting
 
 
@@ -28,7 +29,7 @@ class Provider:
     quota_is_rate: bool = False
     cuts_prompts: bool = False
     models_url: str = ""
-    start: str = "Check that the server is running and that this machine is online"
+    start: str = phrase("Check that the server is running and that this machine is online")
 
 
 _PRESETS = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
@@ -73,9 +74,12 @@ def find_endpoint(provider: Provider, base_url: str | None = None, api_key: str 
     url = base_url or (set_url if provider is set_provider or not usual_url else "") or usual_url
     if not url:
         raise ModelError(
-            "This model has no address. Put its provider before its name, as in ollama:NAME "
-            f"({', '.join(PROVIDERS)}), or give the server's URL with base_url=, --base-url or "
-            f"{provider.url_variable or 'THINKTWICE_BASE_URL'}.",
+            t(
+                "This model has no address. Put its provider before its name, as in ollama:NAME ({providers}), or give "
+                "the server's URL with base_url=, --base-url or {variable}.",
+                providers=", ".join(PROVIDERS),
+                variable=provider.url_variable or "THINKTWICE_BASE_URL",
+            ),
             "settings",
         )
     url = _tidy(url, provider)
@@ -91,7 +95,7 @@ def find_endpoint(provider: Provider, base_url: str | None = None, api_key: str 
         found = usual_key
     key = (api_key or typed_keys.get(url) or found).strip()
     if not all("!" <= character <= "~" for character in key):
-        raise ModelError("The key has a space or a character that no key has. Copy it again.", "key")
+        raise ModelError(t("The key has a space or a character that no key has. Copy it again."), "key")
     return Endpoint(provider, url, key)
 
 
@@ -109,10 +113,13 @@ def _tidy(url: str, provider: Provider) -> str:
     except ValueError:
         valid = False
     if not valid or not url.strip().isprintable() or " " in url.strip():
-        raise ModelError("The server's URL is not valid. Write it like http://localhost:8000/v1.", "settings")
+        raise ModelError(t("The server's URL is not valid. Write it like http://localhost:8000/v1."), "settings")
     if "@" in parts.netloc or parts.query:
         raise ModelError(
-            "The server's URL holds a password or a ?query. Remove that part, and give any key as THINKTWICE_API_KEY.",
+            t(
+                "The server's URL holds a password or a ?query. Remove that part, and give any key as "
+                "THINKTWICE_API_KEY."
+            ),
             "settings",
         )
     path = parts.path.rstrip("/").removesuffix("/chat/completions") or provider.path

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ..datafiles import find_task_file, read_toml
 from ..errors import FileError, ThinkTwiceError
-from ..language import language_of
+from ..language import language_of, t
 from ..models import Message, few_shot, fill
 from ..sandbox.trees import parse
 
@@ -30,7 +30,7 @@ class FewShotTask:
     def prompt(self, method: str, question: str) -> list[Message]:
         """The chat to send for "direct", "cot", "pal" or "no-interpreter", in the question's language."""
         if not isinstance(question, str) or not question.strip():
-            raise ThinkTwiceError("The question is empty, or is not text. Type a word problem.")
+            raise ThinkTwiceError(t("The question is empty, or is not text. Type a word problem."))
         language = language_of(question)
         words, shots = WORDING[language], []
         for example in self.examples.get(language) or next(iter(self.examples.values())):

@@ -47,12 +47,17 @@ class Job(Watcher):
             self.report(self, part)
 
 
+def about_qwen() -> str:
+    return t("Qwen2.5-1.5B reads Chinese. It is a one-time download of about 1.1 GB. This course was not run with it.")
+
+
 def problem(error: Exception) -> object:
     """The library's advice is for code or a shell. Here it has to be something that a learner can click."""
-    message = re.sub(r"Choose one with sheet=.*", t("Pick one under Sheet."), str(error))
+    sheets = re.escape(t("Choose one with {names}.").partition("{")[0]) + "sheet=.*"
+    message = re.sub(sheets, t("Pick one under Sheet."), str(error))
     if isinstance(error, OSError) and error.filename:
         message = t("Cannot use {path} ({cause}). Check its folder.", path=error.filename, cause=error.strerror)
     elif not isinstance(error, ThinkTwiceError):
-        message += f" ({type(error).__name__}). Run `thinktwice doctor` if it happens again."
+        message += t(" ({kind}). Run `thinktwice doctor` if it happens again.", kind=type(error).__name__)
     terminal = small(t("For a command, open File ▸ New ▸ Terminal.")) if "`thinktwice " in message else None
     return card(title(t("⚠ That did not work")), prose(message), terminal, hue="bad")

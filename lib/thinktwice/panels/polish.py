@@ -19,6 +19,7 @@ def report_from_log(
     model: Model, log: Table, questions: Sequence[Question], notes: Sequence[str] = ()
 ) -> Polished | View:
     """Compute, then polish. If no figure can be computed, the failed programs are shown instead."""
+    model.require_reading(*(question.text for question in questions), *notes)
     figures = [compute(model, log, question) for question in questions]
     if figures and all(figure.failure for figure in figures):
         advice = prose(badge(t("⚠ No figure was computed"), "warn"), t("Reword the questions."))

@@ -124,6 +124,7 @@ class ReportPanel(Panel):
 
     def _check(self) -> None:
         draft, facts = self.draft.value, self.facts.lines
+        self.model.require_reading(draft, " ".join(facts))
         self.start(lambda: refine.check_report(draft, facts, self.model), lambda check: put(self.score, check))
 
     def _new_run(self) -> None:
@@ -138,6 +139,7 @@ class ReportPanel(Panel):
     def _step(self) -> None:
         refine.report_task(self.facts.lines)  # with no facts, the task is still that of the last ones
         task, draft, source, cap = self._edited(), self.draft.value, self.source.value, self.cap.value
+        self.model.require_reading(draft, " ".join(self.facts.lines))
         if fault := next(_unknown_fields(task), None):
             raise ThinkTwiceError(fault)
         rounds = self.so_far.rounds if self.so_far else ()

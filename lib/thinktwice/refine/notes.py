@@ -6,7 +6,7 @@ from typing import Any
 
 from ..checks.report.details import Piece
 from ..errors import ThinkTwiceError
-from ..language import language_of
+from ..language import language_of, retell, t
 from ..models import Message, Model, Reply, few_shot
 from ..shown import Shown
 from ..text import MARKER, sentences
@@ -29,13 +29,17 @@ class Proposed(Shown):
 def facts_from_notes(model: Model, notes: str) -> Proposed:
     """Spell out shorthand, leave out small talk, and let a later correction win."""
     if not isinstance(notes, str) or not 0 < len(notes.strip()) <= MOST_CHARACTERS:
-        raise ThinkTwiceError(f"Give the notes as text, of 1 to {MOST_CHARACTERS:,} characters. Split longer ones.")
+        raise ThinkTwiceError(
+            t("Give the notes as text, of 1 to {most:,} characters. Split longer ones.", most=MOST_CHARACTERS)
+        )
     words = WORDING[language_of(notes)]["notes"]
     reply = _line_by_line(model, notes) if model.has_reader(notes) else model.chat(_prompt(words, notes))
     lines = (line.strip() for line in MARKER.sub("", reply.text).splitlines())
     facts = [line for line in dict.fromkeys(lines) if line and not line.endswith((":", "："))]
     if reply.fault or not facts:
-        raise ThinkTwiceError(f"The model's reply was {reply.fault or 'no list'}. Give fewer notes at a time.")
+        raise ThinkTwiceError(
+            t("The model's reply was {fault}. Give fewer notes at a time.", fault=retell(reply.fault or "no list"))
+        )
     theirs, ours = Piece(notes), Piece("\n".join(facts))
     return Proposed(facts, _lacking(ours, theirs), _lacking(theirs, ours), reply)
 

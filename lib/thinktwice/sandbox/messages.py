@@ -15,16 +15,16 @@ from .results import Limits, Status, Stopped
 from .values import without_addresses
 
 MAX_LENGTH = 200
-NO_FILES = "The sandbox does not allow access to files."
-NO_ENVIRONMENT = "The sandbox does not allow access to environment variables."
+NO_FILES = phrase("The sandbox does not allow access to files.")
+NO_ENVIRONMENT = phrase("The sandbox does not allow access to environment variables.")
 
 # Modules and names that exist to reach outside the program.
 REFUSED = {
-    "network access": "aiohttp ftplib http httpx requests smtplib socket ssl urllib urllib3 webbrowser",
-    "access to files": "dbm fileinput glob shelve shutil sqlite3 tarfile tempfile zipfile",
-    "access to this computer": "ctypes getpass multiprocessing os platform psutil signal subprocess winreg",
-    "imports from this computer": "__import__ builtins importlib pip runpy",
-    "keyboard input": "input",
+    phrase("network access"): "aiohttp ftplib http httpx requests smtplib socket ssl urllib urllib3 webbrowser",
+    phrase("access to files"): "dbm fileinput glob shelve shutil sqlite3 tarfile tempfile zipfile",
+    phrase("access to this computer"): "ctypes getpass multiprocessing os platform psutil signal subprocess winreg",
+    phrase("imports from this computer"): "__import__ builtins importlib pip runpy",
+    phrase("keyboard input"): "input",
 }
 
 # Errors that the interpreter raises where Python would not.
@@ -40,7 +40,10 @@ def too_slow(limits: Limits) -> Stopped:
 
 
 def too_much_output(limits: Limits) -> Stopped:
-    return Stopped("error", f"The program printed more than the output limit of {limits.output:,} characters.")
+    return Stopped(
+        "error",
+        phrase("The program printed more than the output limit of {output:,} characters.", output=limits.output),
+    )
 
 
 def explain(error: BaseException, line: int | None, code: str, limits: Limits) -> Stopped:
@@ -52,8 +55,9 @@ def explain(error: BaseException, line: int | None, code: str, limits: Limits) -
         return Stopped("memory", phrase("The program went over the memory limit of {size:g} MB.", size=size))
     detail = str(error.args[0] if len(error.args) == 1 else error)[: 10 * MAX_LENGTH]
     status, message = _classify(type(error).__name__, detail, code)
-    message = " ".join(without_addresses(printable(message)).split())
-    return Stopped(status, message if len(message) <= MAX_LENGTH else message[: MAX_LENGTH - 3] + "...", line)
+    tidy = " ".join(without_addresses(printable(message)).split())
+    tidy = tidy if len(tidy) <= MAX_LENGTH else tidy[: MAX_LENGTH - 3] + "..."
+    return Stopped(status, message if tidy == message else tidy, line)  # a phrase can still be retold
 
 
 def _classify(kind: str, detail: str, code: str) -> tuple[Status, str]:
@@ -63,14 +67,17 @@ def _classify(kind: str, detail: str, code: str) -> tuple[Status, str]:
     if missing := _missing_from_sandbox(kind, detail):
         for what, names in REFUSED.items():
             if missing.partition(".")[0] in names.split():
-                return "error", f"The sandbox does not allow {what} ({missing})."
+                return "error", phrase("The sandbox does not allow {what} ({missing}).", what=what, missing=missing)
         if kind == "ModuleNotFoundError":
             return "unsupported", (
-                f"The sandbox has no module {missing}, and does not allow imports from this computer."
+                phrase(
+                    "The sandbox has no module {missing}, and does not allow imports from this computer.",
+                    missing=missing,
+                )
             )
-        return "unsupported", f"The sandbox does not support {missing}."
+        return "unsupported", phrase("The sandbox does not support {missing}.", missing=missing)
     if feature := re.search(r"does not (?:yet )?support (.*)", detail if "monty" in detail.lower() else ""):
-        return "unsupported", f"The sandbox does not support {feature[1]}."
+        return "unsupported", phrase("The sandbox does not support {feature}.", feature=feature[1])
     if (
         GAPS.search(text)
         or kind == "SystemExit"
@@ -78,7 +85,7 @@ def _classify(kind: str, detail: str, code: str) -> tuple[Status, str]:
         or ("not supported between" in detail and re.search(r"def __[lg][te]__|order=True", code))
         or ("'float' object cannot be" in detail and "timedelta(" in code and "range(" not in code)
     ):
-        return "unsupported", f"The sandbox does not support this ({text})."
+        return "unsupported", phrase("The sandbox does not support this ({text}).", text=text)
     return "error", text
 
 

@@ -40,7 +40,7 @@ def prepare(code: str, inputs: Mapping[str, object], wanted: list[int] | None) -
     if not isinstance(code, str):
         raise Stopped("error", f"The program must be text, not {type(code).__name__}.")
     if len(code) > MAX_SOURCE:
-        raise Stopped("error", f"The program is longer than the limit of {MAX_SOURCE:,} characters.")
+        raise Stopped("error", phrase("The program is longer than the limit of {most:,} characters.", most=MAX_SOURCE))
     if bad := re.search("[\0\ud800-\udfff]", code):
         line = code.count("\n", 0, bad.start()) + 1
         raise Stopped("error", f"SyntaxError: invalid character U+{ord(bad[0]):04X}", line)
@@ -49,9 +49,9 @@ def prepare(code: str, inputs: Mapping[str, object], wanted: list[int] | None) -
     except SyntaxError as error:
         raise Stopped("error", f"{type(error).__name__}: {error.msg}", error.lineno) from None
     except (RecursionError, MemoryError):
-        raise Stopped("error", "The program is nested too deeply to read.") from None
+        raise Stopped("error", phrase("The program is nested too deeply to read.")) from None
     except ValueError:
-        raise Stopped("unsupported", "The sandbox does not support a literal in this program.") from None
+        raise Stopped("unsupported", phrase("The sandbox does not support a literal in this program.")) from None
 
 
 def _rewrite(code: str, tree: ast.Module, inputs: Mapping[str, object], wanted: list[int] | None) -> Prepared:
@@ -124,7 +124,7 @@ def _reject_silent_differences(tree: ast.Module, names: imports.Names) -> None:
         if isinstance(statement, ast.Return):
             raise Stopped("error", "SyntaxError: 'return' outside function", statement.lineno)
     if "__bool__" in names.defined:
-        raise Stopped("unsupported", "The sandbox does not support __bool__ methods.")
+        raise Stopped("unsupported", phrase("The sandbox does not support __bool__ methods."))
 
 
 def _is_solution(node: ast.AST) -> bool:

@@ -6,6 +6,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
+from ..language import phrase
 from .results import Stopped
 
 MAX_DEPTH = 50
@@ -27,14 +28,20 @@ def plain(value: object, max_size: int) -> Any:
         nonlocal room
         room -= max(size, 1)
         if room < 0:
-            raise Stopped("error", f"The program's value is larger than the size limit of {max_size:,}.")
+            raise Stopped(
+                "error", phrase("The program's value is larger than the size limit of {max_size:,}.", max_size=max_size)
+            )
 
     def copy(item: Any, depth: int) -> Any:
         if depth > MAX_DEPTH:
-            raise Stopped("error", f"The program's value is nested more than {MAX_DEPTH} levels deep.")
+            raise Stopped(
+                "error", phrase("The program's value is nested more than {most} levels deep.", most=MAX_DEPTH)
+            )
         if isinstance(item, int):
             if abs(item) >= TOO_MANY_DIGITS:
-                raise Stopped("error", f"The program's value is too large: over {MAX_DIGITS:,} digits.")
+                raise Stopped(
+                    "error", phrase("The program's value is too large: over {most:,} digits.", most=MAX_DIGITS)
+                )
             spend(len(str(item)))
             return item
         if isinstance(item, str | bytes | Decimal):

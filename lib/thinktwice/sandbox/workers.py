@@ -10,6 +10,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from ..errors import ThinkTwiceError
+from ..language import phrase, t
 from . import messages
 from .guest_files import GUEST_FILES, guest_source
 from .program import Prepared
@@ -43,9 +44,9 @@ def execute(program: Prepared, limits: Limits, streams: Streams) -> object:
             raise messages.explain(error.exception(), line, program.code, limits) from None
         if isinstance(error, monty.MontyCrashedError) and error.timed_out:
             raise messages.too_slow(limits) from None
-        raise Stopped("error", "The sandbox process stopped unexpectedly. Run the program again.") from None
+        raise Stopped("error", phrase("The sandbox process stopped unexpectedly. Run the program again.")) from None
     except (ValueError, TypeError, OverflowError, RecursionError):
-        raise Stopped("unsupported", "The sandbox cannot hand back this program's value.") from None
+        raise Stopped("unsupported", phrase("The sandbox cannot hand back this program's value.")) from None
     if streams.overflowed:
         raise messages.too_much_output(limits)
     return value
@@ -122,7 +123,7 @@ def _pool() -> "Monty":
                 _pools[os.getpid()] = monty.Monty(max_processes=MAX_WORKERS).__enter__()
             except (OSError, RuntimeError, monty.MontyError) as error:
                 raise ThinkTwiceError(
-                    f"The sandbox could not start ({error}). Reinstall the package pydantic-monty."
+                    t("The sandbox could not start ({error}). Reinstall the package pydantic-monty.", error=error)
                 ) from error
             if "IPython" in sys.modules and (shell := sys.modules["IPython"].get_ipython()):
                 shell.observe(lambda _: _close(), "exit_now")  # or a restart waits for the workers until it times out

@@ -1,5 +1,7 @@
 """Solutions, programs and their traces."""
 
+import re
+
 from markupsafe import Markup
 
 from ..checks.answers import Answer
@@ -53,7 +55,9 @@ def trace(run: Run) -> View:
     error = prose(badge(f"✗ {retell(run.status)}", "bad"), retell(run.error)) if run.error else None
     printed = folded(t("Printed"), code(run.output)) if run.output else None
     notes = [prose(badge("!", "warn"), retell(note)) for note in (LEFT_OUT.get(run.left_out), run.warning) if note]
-    return View(join(table([t("Program"), t("Value")], rows), *notes, printed, error), f"trace: {run.status}")
+    return View(
+        join(table([t("Program"), t("Value")], rows), *notes, printed, error, _wide_sign(run)), f"trace: {run.status}"
+    )
 
 
 draw.register(Run, lambda run: draw(trace(run)))
@@ -96,6 +100,13 @@ def _(scores: Scores) -> Markup:
     ]
     counts, cost = prose(tally(scores.breakdown)), small(retell(scores.cost))
     return card(title(figure(scores.rate)), counts, folded(t("Open any problem"), *items), cost)
+
+
+def _wide_sign(run: Run) -> Markup | None:
+    """A Chinese keyboard types （，＝ and the like, which look like Python's own signs."""
+    if sign := re.match(r"SyntaxError: invalid character '([！-～、。【】“”‘’])", run.error or ""):
+        return prose(t("{sign} is a full-width sign. Switch to an English keyboard, and type it again.", sign=sign[1]))
+    return None
 
 
 def _outcome(outcome: str) -> tuple[str, str]:

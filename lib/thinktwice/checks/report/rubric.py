@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from ...errors import ThinkTwiceError
+from ...language import t
 from ...models import Model
 from ...shown import Shown
 from ...text import length, sentences
@@ -133,9 +134,13 @@ def _usable(text: object, facts: object) -> list[str]:
             raise ThinkTwiceError(f"Fact {number} is {type(fact).__name__}, not text. Write it as a sentence.")
     if len(facts) > MOST_FACTS or max(len(text), sum(map(len, facts))) > MOST_CHARACTERS:
         raise ThinkTwiceError(
-            f"The limit is {MOST_FACTS} facts, and {MOST_CHARACTERS:,} characters each for the facts and the report. "
-            "Check one section at a time."
+            t(
+                "The limit is {most} facts, and {size:,} characters each for the facts and the report. Check one "
+                "section at a time.",
+                most=MOST_FACTS,
+                size=MOST_CHARACTERS,
+            )
         )
     if not (usable := list(dict.fromkeys(fact.strip() for fact in facts if sentences(fact)))):
-        raise ThinkTwiceError("There are no facts to check against. Give at least one, as a sentence.")
+        raise ThinkTwiceError(t("There are no facts to check against. Give at least one, as a sentence."))
     return usable

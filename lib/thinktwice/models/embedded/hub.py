@@ -9,6 +9,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from ...errors import ModelError
+from ...language import phrase, t
 from ...settings import setting
 from ..watch import watcher
 
@@ -16,11 +17,13 @@ HUB_REFERENCE = re.compile(
     r"(?:hf:|hf\.co/|(?:https://)?huggingface\.co/)(?P<repo>[\w.-]+/[\w.-]+)"
     r"(?::(?P<quant>[\w.-]+)|/(?:(?:resolve|blob)/(?P<revision>[\w.-]+)/)?(?P<file>[\w./-]+\.gguf)(?:\?.*)?)?"
 )
+QWEN = "embedded:qwen"  # it reads Chinese. Only its download is tested, on a stand-in hub
+PRESETS = {QWEN: "hf:Qwen/Qwen2.5-1.5B-Instruct-GGUF/qwen2.5-1.5b-instruct-q4_k_m.gguf"}
 SHARD = re.compile(r"-\d{5}-of-(?P<count>\d{5})(?=\.gguf$)")  # a large model is split into numbered files
-ADVICE = (
+ADVICE = phrase(
     "A private or gated model needs HF_TOKEN in .env, from an account that has accepted its terms. A token also "
-    "allows more requests. If huggingface.co is blocked, set HF_ENDPOINT to a mirror. A new try goes on where "
-    "this one stopped."
+    "allows more requests. If huggingface.co is blocked, set HF_ENDPOINT to a mirror. A new try goes on where this "
+    "one stopped."
 )
 
 
@@ -33,7 +36,7 @@ def fetch_gguf(reference: re.Match[str], path: Path) -> None:
     repo = reference["repo"]
     file = reference["file"] or _choose(repo, reference["quant"], path.with_suffix(".json"))
     base = f"{repo}/resolve/{reference['revision'] or 'main'}"
-    watcher().notice(f"Downloading {SHARD.sub('', file)} once, into {path.parent}.")
+    watcher().notice(t("Downloading {file} once, into {parent}.", file=SHARD.sub("", file), parent=path.parent))
     split = SHARD.search(file)
     if not split or int(split["count"]) < 2:
         return _get(f"{base}/{file}", path)
@@ -60,7 +63,10 @@ def _choose(repo: str, quant: str | None, listing: Path) -> str:
     wanted = [file for model, file in first_files.items() if re.search(ending, model)]
     if len(wanted) != 1:
         offered = ", ".join(first_files.values()) or "none"
-        raise ModelError(f"Name one GGUF file of {repo}, as hf:{repo}/FILE.gguf. It has: {offered}.", "model")
+        raise ModelError(
+            t("Name one GGUF file of {repo}, as hf:{repo}/FILE.gguf. It has: {offered}.", repo=repo, offered=offered),
+            "model",
+        )
     return wanted[0]
 
 
@@ -69,5 +75,5 @@ def _get(address: str, path: Path) -> None:
 
     token = setting("HF_TOKEN")
     if not re.fullmatch("[!-~]*", token):
-        raise ModelError("HF_TOKEN has a space or a character that no token has. Copy it again.", "key")
+        raise ModelError(t("HF_TOKEN has a space or a character that no token has. Copy it again."), "key")
     download(f"{hub_url()}/{quote(address)}", path, advice=ADVICE, token=token)

@@ -18,6 +18,7 @@ from pathlib import Path
 from typing import Any
 
 from ...errors import ModelError
+from ...language import t
 from ...settings import digest, home, setting
 from ..locks import is_held, take, waiting_for
 from ..providers import Endpoint, Provider
@@ -51,8 +52,11 @@ def locate(weights: Weights) -> Endpoint:
             return Endpoint(PROVIDER, **json.loads((folder / "address.json").read_bytes()))
     except OSError as error:
         raise ModelError(
-            f"Cannot set up the embedded model ({error}). Free some disk space, or set THINKTWICE_HOME "
-            "to a folder that you can write to.",
+            t(
+                "Cannot set up the embedded model ({error}). Free some disk space, or set THINKTWICE_HOME to a folder "
+                "that you can write to.",
+                error=error,
+            ),
             "start",
         ) from None
 
@@ -74,10 +78,17 @@ def _start(weights: Weights, folder: Path) -> None:
     try:
         while not (folder / "address.json").exists():
             if process.returncode is not None or time.monotonic() > deadline:
-                remedy = "Delete it to download it again" if weights.fetch else "Check that it is a whole GGUF file"
+                remedy = (
+                    t("Delete it to download it again") if weights.fetch else t("Check that it is a whole GGUF file")
+                )
                 raise ModelError(
-                    f"The model server could not start with {weights.path}. {remedy}, and see that there is "
-                    f"memory for it. The details are in {folder / 'server.log'}.",
+                    t(
+                        "The model server could not start with {path}. {remedy}, and see that there is memory for it. "
+                        "The details are in {log}.",
+                        path=weights.path,
+                        remedy=remedy,
+                        log=folder / "server.log",
+                    ),
                     "start",
                 )
             watcher().pause(0.05)

@@ -45,7 +45,7 @@ def ensure() -> Path:
     """The folder of the reader's files, which are downloaded once."""
     folder = models_folder() / NAME
     if not (folder / "model.safetensors").exists():
-        with waiting_for(folder / "download.lock", "Another notebook is downloading the model. Waiting."):
+        with waiting_for(folder / "download.lock", t("Another notebook is downloading the model. Waiting.")):
             watcher().notice(t("Checking meaning needs a one-time download of 378 MB ({repo}).", repo=ENTRY["repo"]))
             fetch_published(ENTRY, folder)
     return folder

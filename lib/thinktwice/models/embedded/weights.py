@@ -14,7 +14,7 @@ from ...language import t
 from ...settings import digest, models_folder
 from ..locks import waiting_for
 from ..watch import watcher
-from .hub import HUB_REFERENCE, fetch_gguf, hub_url
+from .hub import HUB_REFERENCE, PRESETS, fetch_gguf, hub_url
 
 CATALOGUE = tomllib.loads(Path(__file__).with_name("models.toml").read_text(encoding="utf-8"))
 SMALL = "SmolLM2-360M-Instruct"
@@ -38,13 +38,14 @@ class Weights:
         """Get the file, once, however many notebooks ask. It appears only when it is whole."""
         if self.path.exists() or not self.fetch:
             return
-        with waiting_for(self.path.with_suffix(".lock"), "Another notebook is downloading the model. Waiting."):
+        with waiting_for(self.path.with_suffix(".lock"), t("Another notebook is downloading the model. Waiting.")):
             if not self.path.exists():
                 self.fetch(self.path)
 
 
 def find_weights(name: str) -> Weights | None:
     """The weights that a name stands for, or None if it names no local model."""
+    name = PRESETS.get(name.lower(), name)
     for title, entry in CATALOGUE.items():
         if name.lower() in (title.lower(), *entry["aliases"]):
             path = models_folder() / f"{title}-{entry['quantisation']}.gguf"
@@ -54,14 +55,21 @@ def find_weights(name: str) -> Weights | None:
         path = models_folder() / f"{re.sub(r'[^A-Za-z0-9.-]', '_', title)}-{digest(name)[:8]}.gguf"
         return Weights(title, path, name, lambda path: fetch_gguf(reference, path))
     if name.startswith(("hf:", "embedded:")):
-        aliases = ", ".join(entry["aliases"][-1] for entry in CATALOGUE.values())
+        aliases = ", ".join([*(entry["aliases"][-1] for entry in CATALOGUE.values()), *PRESETS])
         raise ModelError(
-            f"{name!r} is not known. Use {aliases}, hf:OWNER/REPO:QUANT or hf:OWNER/REPO/FILE.gguf.", "model"
+            t(
+                "{name!r} is not known. Use {aliases}, hf:OWNER/REPO:QUANT or hf:OWNER/REPO/FILE.gguf.",
+                name=name,
+                aliases=aliases,
+            ),
+            "model",
         )
     if name.lower().endswith(".gguf"):
         path = Path(name).expanduser().resolve()
         if not path.is_file():
-            raise ModelError(f"There is no file {path}. Check the path, or use hf:OWNER/REPO/FILE.gguf.", "model")
+            raise ModelError(
+                t("There is no file {path}. Check the path, or use hf:OWNER/REPO/FILE.gguf.", path=path), "model"
+            )
         return Weights(path.name, path, f"{path} {path.stat().st_size} {path.stat().st_mtime_ns}")
     return None
 
@@ -97,6 +105,6 @@ def _build(entry: dict[str, Any], path: Path) -> None:
     except (ValueError, KeyError):
         for small in parts.glob("*.json"):
             small.unlink()
-        raise ModelError("A downloaded file was damaged, and has been removed. Try again.", "download") from None
+        raise ModelError(t("A downloaded file was damaged, and has been removed. Try again."), "download") from None
     (parts / "model.gguf").replace(path)
     shutil.rmtree(parts, ignore_errors=True)

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from ...checks.stance import Evaluator, read_stance
 from ...errors import ThinkTwiceError
+from ...language import t
 from ...measure import Rate
 from ...models import Model, few_shot
 from ...settings import home
@@ -93,7 +94,9 @@ class Trained:
 
         self.examples = labelled_replies("train") if examples is None else list(examples)
         if len({row.stance for row in self.examples}) < 2 or any(row.stance not in STANCES for row in self.examples):
-            raise ThinkTwiceError("Training needs replies of at least two stances, among agree, disagree and unclear.")
+            raise ThinkTwiceError(
+                t("Training needs replies of at least two stances, among agree, disagree and unclear.")
+            )
         found = [_features(row.reply) for row in self.examples]
         names = sorted(set().union(*found))
         x = np.array([[features.get(name, 0) for name in names] for features in found], dtype=float)

@@ -12,7 +12,7 @@ from ...checks.breach_words import stems
 from ...checks.questions import Answer, ask
 from ...errors import FileError, ThinkTwiceError
 from ...files import Passage, Rule, Source, Upload, load_rules, read_passages
-from ...language import language_of
+from ...language import language_of, t
 from ...models import Model, watcher
 from ...shown import Shown
 from ...text import length, sentences
@@ -85,7 +85,7 @@ def find_rules(
             raise ThinkTwiceError("No rule there shares a word with the question. Reword it, or leave it out.")
         found = [found[place] for place in nearest if scores[place]]
     if not (book := _sorted(_quoted(found), model)).rules:
-        raise FileError('No clause there forbids or requires anything. Write rules like "Do not run by the pool."')
+        raise FileError(t('No clause there forbids or requires anything. Write rules like "Do not run by the pool."'))
     return book
 
 
@@ -125,8 +125,12 @@ def _is_prose(passages: list[Passage]) -> bool:
 def _sorted(clauses: list[Rule], model: Model | None) -> Rulebook:
     if model and len(clauses) > MOST_ASKED:
         raise FileError(
-            f"That is {len(clauses):,} clauses, and a model reads at most {MOST_ASKED:,}. Give only the part that "
-            "holds the rules."
+            t(
+                "That is {count:,} clauses, and a model reads at most {most:,}. Give only the part that holds the "
+                "rules.",
+                count=len(clauses),
+                most=MOST_ASKED,
+            )
         )
     rules, others = list[Rule](), list[Rule]()
     for done, clause in enumerate(clauses, 1):

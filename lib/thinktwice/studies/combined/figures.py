@@ -9,7 +9,7 @@ from ... import sandbox
 from ...checks.answers import Answer, from_value
 from ...errors import ThinkTwiceError
 from ...files import Table
-from ...language import language_of, phrase
+from ...language import language_of, phrase, t
 from ...models import Message, Model, Reply, few_shot, fill
 from ...pal import find_program
 from ...sandbox.trees import parse
@@ -94,5 +94,7 @@ def run_on(log: Table, program: str) -> sandbox.Run:
 
 def _rows(log: Table) -> list[Mapping[str, object]]:
     if not isinstance(log, Table) or not log.rows:
-        raise ThinkTwiceError('The log must be a table with at least one row. Read one with tt.load_table("log.csv").')
+        raise ThinkTwiceError(
+            t('The log must be a table with at least one row. Read one with tt.load_table("log.csv").')
+        )
     return list(log.rows)

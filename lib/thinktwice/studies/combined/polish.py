@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ...errors import ThinkTwiceError
+from ...language import t
 from ...models import Cost, Model, total_cost
 from ...refine import Refinement, report_task, self_refine
 from ...shown import Shown
@@ -38,6 +39,6 @@ def polish(
         raise ThinkTwiceError("The notes are one string. Pass a list of them, such as notes.splitlines().")
     facts = [figure.fact for figure in figures if figure.fact]
     if not facts:
-        raise ThinkTwiceError("No figure was computed, so there is nothing to report. Reword the questions.")
+        raise ThinkTwiceError(t("No figure was computed, so there is nothing to report. Reword the questions."))
     refinement = self_refine(model, report_task([*facts, *notes]), draft, max_rounds=max_rounds)
     return Polished(tuple(figures), refinement, trace_numbers(str(refinement), figures, notes))

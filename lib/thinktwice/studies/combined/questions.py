@@ -9,7 +9,7 @@ from typing import Any
 from ...datafiles import read_toml
 from ...errors import ThinkTwiceError
 from ...files import Table
-from ...language import language_of
+from ...language import language_of, t
 from ...models import fill
 
 WORDING = read_toml(Path(__file__).with_name("prompts.toml"))
@@ -28,8 +28,11 @@ class Question:
     def __post_init__(self) -> None:
         if not self.text.strip() or "{value}" not in self.sentence:
             raise ThinkTwiceError(
-                f"{self.text!r} needs a question, and a sentence with {{value}} where the result goes, "
-                'such as "There were {value} incidents."'
+                t(
+                    '{text!r} needs a question, and a sentence with {{value}} where the result goes, such as "There '
+                    'were {{value}} incidents."',
+                    text=self.text,
+                )
             )
 
 
