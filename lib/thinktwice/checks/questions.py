@@ -7,6 +7,7 @@ from pathlib import Path
 from ..datafiles import read_toml
 from ..language import language_of
 from ..models import Message, Model, Reply, few_shot, fill
+from ..models.embedded.weights import CATALOGUE
 
 QUESTIONS = read_toml(Path(__file__).with_suffix(".toml"))
 CHINESE = read_toml(Path(__file__).with_name("questions.zh.toml"))
@@ -37,4 +38,5 @@ def ask(model: Model, name: str, wording: str = "", /, **fields: str) -> Answer:
     prompt, labels = question_prompt(name, wording, **fields), QUESTIONS[name].get("labels")
     choice = model.choose(prompt, [*labels, "yes", "no"]) if labels else model.yes_or_no(prompt)
     odds = choice.odds[labels[0]] + choice.odds["yes"] if labels and choice.odds else choice.probability
-    return Answer(None if odds is None else odds >= QUESTIONS[name]["threshold"], odds, choice.reply)
+    threshold = QUESTIONS[name]["threshold"] if model.name in CATALOGUE else 0.5
+    return Answer(None if odds is None else odds >= threshold, odds, choice.reply)
