@@ -20,6 +20,7 @@ COMMANDS = {
     "export": "write the lessons as HTML handouts and slides",
     "student-copy": "build a copy of the course without the solutions",
     "serve": "share one model with a class",
+    "class": "let a class join from their phones, and project its results",
     "record": "run the lessons live, and save their replies and outputs",
 }
 

@@ -15,21 +15,37 @@ from ..settings import setting
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--model", default="embedded", metavar="NAME", help="an embedded model, a GGUF file or hf:...")
-    parser.add_argument("--host", default="127.0.0.1", help="this machine only by default; 0.0.0.0 for the room")
-    parser.add_argument("--port", type=int, default=8099, help="default 8099; 0 picks a free one")
-    parser.add_argument("--slots", type=int, default=4, help="replies written at once; the others wait (default 4)")
+    add_listening_options(parser, 8099)
     parser.epilog = "A key is always required. It is random, unless THINKTWICE_SERVE_KEY sets one."
+
+
+def add_listening_options(parser: argparse.ArgumentParser, port: int) -> None:
+    parser.add_argument("--host", default="127.0.0.1", help="this machine only by default; 0.0.0.0 for the room")
+    parser.add_argument("--port", type=int, default=port, help=f"default {port}; 0 picks a free one")
+    parser.add_argument("--slots", type=int, default=4, help="replies written at once; the others wait (default 4)")
+
+
+def free_port(options: argparse.Namespace) -> int:
+    """Check those options, and return the port."""
+    if not 1 <= options.slots <= 64:
+        raise ThinkTwiceError("--slots must be from 1 to 64. Try 4.")
+    try:
+        with socket.create_server((options.host, options.port)) as trial:
+            return int(trial.getsockname()[1])
+    except (OSError, OverflowError) as error:
+        raise ThinkTwiceError(f"Cannot listen there ({error}). Try another --port or --host.") from None
+
+
+def reach(host: str) -> str:
+    if is_loopback(f"http://{host}") and host != "0.0.0.0":
+        return "Only this machine can connect. For the room, add --host 0.0.0.0."
+    return "Traffic is not encrypted: use a network that you trust. If a name does not resolve, give the IP."
 
 
 def run(options: argparse.Namespace) -> None:
     if not (weights := find_weights(options.model)):
         raise ThinkTwiceError(f"{options.model!r} does not run on this machine. Use embedded, or a .gguf file.")
-    if not 1 <= options.slots <= 64:
-        raise ThinkTwiceError("--slots must be from 1 to 64. Try 4.")
-    try:
-        socket.create_server((options.host, options.port)).close()
-    except (OSError, OverflowError) as error:
-        raise ThinkTwiceError(f"Cannot listen there ({error}). Try another --port or --host.") from None
+    free_port(options)
     weights.ensure()
 
     from ..models.embedded.server import listen
@@ -45,10 +61,7 @@ def run(options: argparse.Namespace) -> None:
     print("Students paste these lines into a file called .env in their course folder:\n")
     print(f"THINKTWICE_MODEL={weights.name}\nTHINKTWICE_BASE_URL={url}")
     print(f"THINKTWICE_API_KEY={'(the value of THINKTWICE_SERVE_KEY)' if own_key else key}\n")
-    if is_loopback(f"http://{options.host}") and options.host != "0.0.0.0":
-        print("Only this machine can connect. For the room, add --host 0.0.0.0.")
-    else:
-        print("Traffic is not encrypted: use a network that you trust. If the name does not resolve, give the IP.")
+    print(reach(options.host))
     print("Press Ctrl+C to stop.", flush=True)
     with suppress(KeyboardInterrupt):
         while True:

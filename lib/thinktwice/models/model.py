@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from .. import settings
@@ -31,6 +31,7 @@ class Model:
     budget: Budget
     mode: str | None = None  # None follows THINKTWICE_MODE
     weights: Weights | None = None  # if it runs on the embedded server
+    entailer: Client = field(default_factory=reader.Reader)
 
     def chat(
         self,
@@ -71,7 +72,7 @@ class Model:
 
     def entails(self, text: str, claim: str) -> Reply:
         """The entailment model's verdict on whether a claim follows from a text, with each label's `odds`."""
-        helper = replace(self, name=reader.NAME, client=reader.Reader(), address=reader.NAME, budget=Budget())
+        helper = replace(self, name=reader.NAME, client=self.entailer, address=reader.NAME, budget=Budget())
         return helper._ask([{"role": "user", "content": part} for part in (text, claim)], max_tokens=1)
 
     @property

@@ -36,6 +36,9 @@ class Watcher:
             self._quiet_until = time.monotonic() + 120
             self.notice(t("Waiting for {host}. If others share it, you are in its queue.", host=host))
 
+    def queued(self, place: int) -> None:
+        """A class shares the model, and this call is waiting its turn. At place 0, it has come."""
+
     def progress(self, label: str, done: int, total: int, unit: str) -> None:
         from tqdm import tqdm
 

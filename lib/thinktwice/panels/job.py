@@ -35,6 +35,9 @@ class Job(Watcher):
             queue = t("Waiting for {host}. If others share it, you are in its queue.", host=host)
             self.report(self, small("⏳ ", queue))
 
+    def queued(self, place: int) -> None:
+        self.report(self, small(t("⏳ Your place in the queue: {place}", place=place) if place else t("Working…")))
+
     def progress(self, label: str, done: int, total: int, unit: str) -> None:
         size, unit = (1e6, "MB") if unit == "B" else (1, retell(unit.strip()))
         amounts = {"done": f"{done / size:,.0f}", "total": f"{total / size:,.0f}", "unit": unit}

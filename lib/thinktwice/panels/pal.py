@@ -7,6 +7,7 @@ from ..bilingual import pick
 from ..files import Problem, load_problems
 from ..language import t
 from ..models import Model
+from ..studies.pal_scores import Scores
 from ..views.parts import join, prose, small, title
 from .controls import WIDE, reveal, row, text_box
 from .inputs import Held
@@ -15,7 +16,15 @@ from .panel import Panel
 
 def compare(model: Model, problem: Problem) -> views.View:
     """Chain of thought beside PAL."""
-    solutions = pal.chain_of_thought(model, problem.question), pal.solve(model, problem.question)
+    return _cards(_both_ways(model, problem))
+
+
+def _both_ways(model: Model, problem: Problem) -> Scores:
+    return Scores((problem,) * 2, (pal.chain_of_thought(model, problem.question), pal.solve(model, problem.question)))
+
+
+def _cards(both: Scores) -> views.View:
+    problem, solutions = both.problems[0], (found for found in both.solutions if isinstance(found, pal.Solution))
     cards = views.side_by_side(*(views.solution(solution, problem.answer) for solution in solutions))
     unmarked = small(t("This question has no answer key, so neither answer is marked."))
     return views.view(cards, unmarked) if problem.answer is None else cards
@@ -96,7 +105,7 @@ class SolvePanel(Panel):
 
     def _solve(self) -> None:
         problem = self.known
-        self.start(lambda: compare(self.model, problem))
+        self.start(lambda: _both_ways(self.model, problem), lambda both: self.show(_cards(both)))
 
 
 class ProgramPanel(Panel):

@@ -1,0 +1,64 @@
+"""thinktwice class"""
+
+import argparse
+import socket
+import tempfile
+from pathlib import Path
+
+import psutil
+import segno
+
+from ..course.classroom.board import Board
+from ..course.classroom.relay import Relay
+from ..course.classroom.server import Room, serve
+from ..errors import ThinkTwiceError
+from ..language import LANGUAGES, set_language
+from ..models import Budget, connect
+from ..models.embedded import reader
+from ..settings import mode
+from .common import count
+from .serve import add_listening_options, free_port, reach
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--model", metavar="NAME", help="such as ollama:NAME or x.gguf; default: your chosen model")
+    parser.add_argument("--base-url", metavar="URL", help="any OpenAI-compatible server")
+    parser.add_argument("--max-calls", type=count, metavar="N", help="the most live calls for the whole class")
+    add_listening_options(parser, 8866)
+    parser.add_argument("--learners", type=count, default=40, metavar="N", help="the most at once (default 40)")
+    parser.add_argument("--idle", type=float, default=15, metavar="MINUTES", help="until a page ends (default 15)")
+    parser.add_argument("--lang", choices=LANGUAGES, default="en", help="of the projector; learners pick their own")
+
+
+def run(options: argparse.Namespace) -> None:
+    if not (options.learners and 0 < options.idle <= 1440):
+        raise ThinkTwiceError("--learners must be 1 or more, and --idle from above 0 to 1440. Try 40 and 15.")
+    port = free_port(options)
+    budget = None if options.max_calls is None else Budget(options.max_calls)
+    model = connect(options.model, base_url=options.base_url, budget=budget)
+    model.client.require_name()
+    if mode() != "replay":  # now, so that the class needs no internet
+        if model.weights:
+            model.weights.ensure()
+        if model.has_reader(""):
+            reader.ensure()
+    set_language(options.lang)
+    host, *others = _own_addresses() if options.host == "0.0.0.0" else [options.host]
+    with tempfile.TemporaryDirectory(prefix="thinktwice-class-", ignore_cleanup_errors=True) as folder:
+        room = Room(Relay(model, Board(), options.slots), Path(folder), f"http://{host}:{port}", options.learners)
+        segno.make(room.join_address).terminal(compact=True)
+        print(f"Learners join at    {room.join_address}")
+        print(f"For the projector   {room.origin}/projector?key={room.teacher_key}")
+        print(f"For you alone       {room.origin}/teacher?key={room.teacher_key}\n")
+        if others:
+            print(f"If phones cannot reach that address, give --host one of these: {', '.join(others)}.")
+        print(f"{reach(options.host)}\nPress Ctrl+C to stop. The class's work is then deleted.", flush=True)
+        serve(room, options.host, port, options.idle)
+
+
+def _own_addresses() -> list[str]:
+    """A phone rarely knows this machine by name. Home and school networks' usual addresses come first."""
+    up = {name for name, state in psutil.net_if_stats().items() if state.isup}
+    found = [a.address for name in up for a in psutil.net_if_addrs().get(name, ()) if a.family == socket.AF_INET]
+    usable = [address for address in found if not address.startswith(("127.", "169.254."))]
+    return sorted(usable, key=lambda a: (not a.startswith(("192.168.", "10.")), a)) or [socket.gethostname()]

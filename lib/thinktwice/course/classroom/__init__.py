@@ -1,0 +1,4 @@
+"""A class on phones. Each learner has a kernel that shows `page`, and reaches the teacher's model through `relay`.
+
+`server` lets learners in, and `board` is what the projector shows.
+"""

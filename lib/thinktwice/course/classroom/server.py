@@ -1,0 +1,208 @@
+"""Voilà behind a key, with one kernel and one private folder for each learner."""
+
+import asyncio
+import os
+import secrets
+import uuid
+from collections import defaultdict
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+from urllib.parse import parse_qsl, urlencode
+
+import jinja2
+import nbformat
+import segno
+from jupyter_server.services.kernels.kernelmanager import AsyncMappingKernelManager
+from markupsafe import Markup
+from tornado import routing, web
+from traitlets.config import Config
+from voila.app import Voila
+from voila.tornado.handler import TornadoVoilaHandler
+
+from ...language import LANGUAGES, Phrase, phrase, reader_language, t, translate
+from ...settings import setting
+from ...views.files import as_page
+from ...views.parts import bullets, join, prose, tag
+from .page import LESSONS, notebook_in
+from .relay import Relay
+
+# A kernel inherits only what Python needs to start, so no key of the teacher's can reach it.
+INHERITED = ("PATH", "PYTHONPATH", "LANG", "LC_ALL", "HOME", "USERPROFILE", "SYSTEMROOT", "TEMP", "TMP", "TMPDIR")
+CELL = "from thinktwice.course.classroom.page import lesson_page\nlesson_page()"
+PHONE = jinja2.Template(Path(__file__).with_name("phone.html").read_text(encoding="utf-8"), autoescape=True)
+TEACHERS = ("/projector", "/teacher")
+
+
+@dataclass
+class Room:
+    relay: Relay
+    folder: Path
+    origin: str
+    most_learners: int
+    key: str = field(default_factory=lambda: secrets.token_hex(8))
+    teacher_key: str = field(default_factory=lambda: secrets.token_hex(16))
+    kernels: dict[str, str] = field(default_factory=dict)  # each learner's latest
+    arriving: defaultdict[str, asyncio.Lock] = field(default_factory=lambda: defaultdict(asyncio.Lock))
+    door: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(os.cpu_count() or 2))
+
+    @property
+    def join_address(self) -> str:
+        return f"{self.origin}/?key={self.key}"
+
+    def key_for(self, path: str) -> tuple[str, str]:
+        """The name of the cookie that opens a path, and what it must hold."""
+        return ("teacher-key", self.teacher_key) if path in TEACHERS else ("class-key", self.key)
+
+
+class WithoutKey(routing.Matcher):
+    """The first route. Whatever comes without the key's cookie, be it a page, a script or a socket, gets no further."""
+
+    def __init__(self, room: Room) -> None:
+        self.room = room
+
+    def match(self, request: Any) -> dict[str, Any] | None:
+        name, key = self.room.key_for(request.path)
+        given = request.cookies[name].value if name in request.cookies else ""
+        return {} if "key" in request.query_arguments or not _same(given, key) else None
+
+
+class Page(web.RequestHandler):
+    @property
+    def room(self) -> Room:
+        room: Room = self.settings["room"]
+        return room
+
+    def show(self, *parts: object) -> None:
+        self.finish(as_page("Think Twice", join(*parts), reader_language()))
+
+    def refuse(self, status: int, why: Phrase) -> None:
+        self.set_status(status)
+        self.show(*(prose(translate(language, why.template, why.values)) for language in LANGUAGES))
+
+
+class Door(Page):
+    def prepare(self) -> None:
+        """Swap the key for a cookie, so that it is not left in the address bar for all to see."""
+        path = self.request.path if self.request.path in TEACHERS else "/"
+        name, key = self.room.key_for(path)
+        if not _same(self.get_query_argument("key", ""), key):
+            return self.refuse(403, phrase("This needs the key. Scan the code, or ask your teacher for the address."))
+        self.set_cookie(name, key, httponly=True, samesite="Lax")
+        if not self.get_signed_cookie("learner"):
+            self.set_signed_cookie("learner", uuid.uuid4().hex, None, httponly=True, samesite="Lax")
+        self.redirect(path)
+
+
+class Menu(Page):
+    def get(self) -> None:
+        link = Markup('<a href="/lesson/{}/{}" style="display: block; padding: 8px 0">{}</a>')
+        lists = (bullets(link.format(lang, n, name) for n, name in self.settings["titles"][lang]) for lang in LANGUAGES)
+        self.show(tag("h1", "Think Twice"), *lists)
+
+
+class Projector(Page):
+    def get(self) -> None:
+        self.set_header("Refresh", "3")
+        code = Markup(segno.make(self.room.join_address).svg_inline(scale=6, light="white"))
+        style = Markup("<style>body { max-width: none; margin: 1em; font-size: 20px }</style>")
+        address = tag("div", code, prose(self.room.join_address), style="flex: 0 0 260px")
+        results = tag("div", self.room.relay.board.projector(), style="flex: 1")
+        self.show(style, tag("div", results, address, style="display: flex; gap: 1em"))
+
+
+class Teacher(Page):
+    def get(self) -> None:
+        self.show(prose(t("Pick what the projector shows. Reload for new texts.")), self.room.relay.board.choices())
+
+    def post(self) -> None:
+        board = self.room.relay.board
+        board.picked = (board.picked | set(self.get_body_arguments("show"))) - set(self.get_body_arguments("hide"))
+        self.redirect("/teacher", status=303)
+
+
+class Lesson(Page, TornadoVoilaHandler):
+    @property
+    def content_security_policy(self) -> str:
+        """Voilà's page asks a CDN for icons. With no internet, the browser would wait for them."""
+        return f"default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob: ws://{self.request.host}"
+
+    async def get(self, language: str, lesson: str) -> None:
+        room, learner = self.room, (self.get_signed_cookie("learner") or b"").decode()
+        present = {who for who, lock in room.arriving.items() if lock.locked()}
+        present |= {who for who, kernel in room.kernels.items() if kernel in self.kernel_manager}
+        if not learner:
+            return self.redirect(f"/?key={room.key}")
+        if len(present | {learner}) > room.most_learners:
+            return self.refuse(503, phrase("The class is full. Try again in a minute, or tell your teacher."))
+        async with room.arriving[learner], room.door:  # kernels that all start at once would all time out
+            with suppress(web.HTTPError, KeyError):  # it has ended already
+                await self.kernel_manager.shutdown_kernel(room.kernels.get(learner, ""), now=True)
+            self.request.query = urlencode({"learner": learner, "lesson": lesson, "language": language})
+            async for html in self.get_generator():
+                self.write(html)
+        ended = phrase("This page was idle, or lost its connection. Tap here to go on: your input is kept.")
+        self.write(PHONE.render(back=translate(language, phrase("Lessons"), {}), ended=translate(language, ended, {})))
+
+
+class Kernels(AsyncMappingKernelManager):
+    async def start_kernel(self, *, env: dict[str, str], **options: Any) -> str:  # type: ignore[override]
+        app: Any = self.parent
+        room, visit = app.tornado_settings["room"], dict(parse_qsl(env["QUERY_STRING"]))
+        (home := room.folder / visit["learner"]).mkdir(exist_ok=True)
+        env = {name: env[name] for name in INHERITED if name in env} | room.relay.environment
+        env |= {name: setting(name) for name in ("THINKTWICE_MODE", "THINKTWICE_RECORDINGS")}
+        env |= {"THINKTWICE_HOME": str(home), "IPYTHONDIR": str(home / "ipython"), "OPENBLAS_NUM_THREADS": "1"}
+        env |= {"CLASS_LESSON": visit["lesson"], "CLASS_LANGUAGE": visit["language"]}
+        kernel: str = await super().start_kernel(env=env, **options)
+        room.kernels[visit["learner"]] = kernel
+        return kernel
+
+
+class ClassServer(Voila):
+    def load_config_file(self, *_: Any, **__: Any) -> None:
+        """The teacher's own Voilà settings could open more than a class should have."""
+
+    def init_handlers(self) -> list[Any]:
+        *routes, (_, _, notebook) = super().init_handlers()
+        return [
+            routing.Rule(WithoutKey(self.tornado_settings["room"]), Door),
+            ("/", Menu),
+            ("/projector", Projector),
+            ("/teacher", Teacher),
+            (f"/lesson/({'|'.join(LANGUAGES)})/({'|'.join(LESSONS)})", Lesson, notebook),
+            *(route for route in routes if not route[0].startswith("/voila/files")),
+        ]
+
+
+def serve(room: Room, host: str, port: int, idle_minutes: float) -> None:
+    """Run until Ctrl+C."""
+    os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"  # this environment's kernel, and not another named python3
+    (room.folder / ".env").touch()  # the search for one ends here
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(CELL)])
+    notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python", "language": "python"}
+    nbformat.write(notebook, path := room.folder / "Think Twice.ipynb")
+    titles = {lang: [(n, _title(n, lang)) for n in LESSONS] for lang in LANGUAGES}
+    config, idle = Config(), max(1, round(60 * idle_minutes))
+    config.VoilaConfiguration.update(
+        multi_kernel_manager_class=Kernels, allow_template_override="NO", allow_theme_override="NO"
+    )
+    config.MappingKernelManager.update(cull_idle_timeout=idle, cull_interval=min(idle, 30), cull_connected=True)
+    config.MappingKernelManager.root_dir = config.ContentsManager.root_dir = str(room.folder)
+    config.NotebookNotary.update(db_file=":memory:", secret=os.urandom(16))
+    app = ClassServer(config=config, ip=host, port=port, port_retries=0, open_browser=False, log_level="ERROR")
+    app.root_dir, app.notebook_path, app.cookie_secret = str(room.folder), str(path), os.urandom(32)
+    quiet = {"log_function": lambda request: None}  # an address can hold a key
+    app.tornado_settings = {"room": room, "titles": titles, "websocket_max_message_size": 2**20, **quiet}
+    app.initialize([])
+    app.start()
+
+
+def _title(lesson: str, language: str) -> str:
+    cells = notebook_in("notebooks", lesson, language).cells
+    return next((line[2:] for cell in cells for line in cell.source.splitlines() if line.startswith("# ")), lesson)
+
+
+def _same(given: str, key: str) -> bool:
+    return secrets.compare_digest(given.encode(), key.encode())
