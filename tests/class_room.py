@@ -7,7 +7,7 @@ import subprocess
 import sys
 import time
 import uuid
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from types import SimpleNamespace
 
 import httpx2
@@ -20,15 +20,17 @@ KEY = "sk-the-teachers-own-key"
 def running_class(server, *options):
     command = [sys.executable, "-m", "thinktwice", "class", "--port=0", "--model=test-model", "--base-url", server.url]
     env = os.environ | {"THINKTWICE_API_KEY": KEY}
-    with subprocess.Popen([*command, *options], stdout=subprocess.PIPE, encoding="utf-8", env=env) as process:
+    process = subprocess.Popen([*command, *options], stdout=subprocess.PIPE, encoding="utf-8", env=env)
+    with process, ExitStack() as sockets:
         try:
             said = ""
             while "Ctrl+C" not in said:
-                assert (line := process.stdout.readline()), said
+                line = process.stdout.readline()
+                assert line, said
                 said += line
             join, projector, teacher = re.findall(r"http://\S+", said)
             room = SimpleNamespace(join=join, projector=projector, teacher=teacher, said=said, pid=process.pid)
-            room.origin = join.partition("/?")[0]
+            room.origin, room.sockets = join.partition("/?")[0], sockets
             with httpx2.Client(transport=httpx2.HTTPTransport(retries=8), trust_env=False) as patient:
                 patient.get(room.origin)
             yield room
@@ -53,7 +55,7 @@ class Phone:
         cookies = {"Cookie": "; ".join(f"{name}={value}" for name, value in self.http.cookies.items())}
         address = f"ws{self.room.origin[4:]}/api/kernels/{self.kernel}/channels?session_id={uuid.uuid4()}"
         options = {"proxy": None, "max_size": None, "open_timeout": 120, "ping_interval": None, "max_queue": None}
-        self.socket = connect(address, additional_headers=cookies, **options)
+        self.socket = self.room.sockets.enter_context(connect(address, additional_headers=cookies, **options))
         control = {"comm_id": uuid.uuid4().hex, "target_name": "jupyter.widget.control"}
         self.send("comm_open", control | {"data": {}})
         self.send("comm_msg", control | {"data": {"method": "request_states"}})
@@ -94,7 +96,7 @@ class Phone:
 
 
 def solver(request):
-    """A stand-in model that works the bottle problem from the numbers in the question. In words, it slips past 9,999."""
+    """A stand-in model that works the bottle problem from its numbers. In words, it slips past 9,999."""
     boxes, each, gone = (int(n.replace(",", "")) for n in re.findall(r"\d[\d,]*", request["messages"][-1]["content"]))
     if "```" in request["messages"][-2]["content"]:
         return f"```python\nanswer = {boxes} * {each} - {gone}\n```"

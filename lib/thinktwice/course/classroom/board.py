@@ -36,7 +36,7 @@ def results_of(work: object) -> Iterator[Result]:
         for method, outcome in zip(("cot", "pal"), work.outcomes, strict=True):
             yield Result("problem", TITLES[method], mark(outcome), work.problems[0].question, len(f"{abs(answer):.0f}"))
     elif isinstance(work, ReportCheck):
-        score = work.total if work.meaning_checked else phrase("meaning not checked")
+        score: float | str = work.total if work.meaning_checked else phrase("meaning not checked")
         yield Result("report", phrase("Written by a learner"), score, work.text)
     elif isinstance(work, Refinement):
         for round in work.rounds:

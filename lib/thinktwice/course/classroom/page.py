@@ -12,7 +12,6 @@ import nbformat
 from markupsafe import Markup
 
 from ... import panels
-from ...ali import find_rules
 from ...bilingual import pick
 from ...errors import ThinkTwiceError
 from ...files import load_table
@@ -21,6 +20,7 @@ from ...models import Model
 from ...panels.controls import put
 from ...panels.panel import Panel
 from ...settings import lessons_folder
+from ...studies.auditing.rulebook import find_rules
 from ...views.parts import prose
 from .. import exercises
 from .board import results_of

@@ -37,7 +37,8 @@ class Relay:
                 case "model", _:
                     learner.send(("done", (self.model.name, self.model.max_tokens)))
                 case "results", results:
-                    learner.send(("done", self.board.add(results)))
+                    self.board.add(results)
+                    learner.send(("done", None))
                 case who, request:
                     learner.send(self._in_turn(learner, who, request))
 
