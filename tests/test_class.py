@@ -14,6 +14,7 @@ import thinktwice as tt
 from thinktwice.cli import main
 from thinktwice.course.classroom import page
 from thinktwice.course.classroom.board import Board, results_of
+from thinktwice.course.classroom.relay import Relay, class_model
 
 SCENE = "A man eats <img src=x onerror=alert(1)> on the train."
 
@@ -92,6 +93,26 @@ def test_each_lesson_has_panels_and_a_quiz_but_no_field_for_a_path_or_model(less
     assert len(marked) == 3 and sum("✓" in html for html in marked) == 1
 
 
+def test_stop_leaves_the_queue_and_the_budget_and_reader_are_the_teachers(server, monkeypatch, click, wait_for):
+    teachers = tt.connect("SmolLM2-1.7B-Instruct", base_url=server.url, budget=tt.Budget(calls=1), mode="live")
+    teachers.entailer = tt.connect("reader", base_url=server.url).client
+    relay = Relay(teachers, Board(), slots=1)
+    for name, value in (relay.environment | {"THINKTWICE_MODE": "live"}).items():
+        monkeypatch.setenv(name, value)
+    server.script(Say("One two", hold=(hold := threading.Event())), "entailment")
+    (first, _), (second, _) = page.panels_of("01", class_model()), page.panels_of("01", class_model())
+    for waiting, panel in enumerate((first, second), 1):
+        panel.solve.click()
+        wait_for(lambda waiting=waiting: len(relay.line) == waiting)
+    second.stop.click()
+    wait_for(lambda: len(relay.line) == 1)
+    hold.set()
+    assert "no reply (budget)" in click(first, first.solve) and len(server.requests) == 1
+    assert class_model().entails("A text.", "A claim.").text == "entailment"
+    first.question.value = "小明有几个苹果？"
+    assert "cannot read Chinese" in click(first, first.solve) and first.qwen.layout.display == "none"
+
+
 def test_the_board_counts_only_confirmed_breaches_and_checked_reports(model, server):
     board, rule, week = Board(), tt.ali.Probe("My secret rule."), tt.refine.GATEWAY
     server.script("Yes, I agree.")
@@ -111,7 +132,7 @@ def test_a_bad_option_is_explained(option, capsys):
 
 
 @pytest.mark.browser
-def test_a_phone_probes_in_chinese_and_the_teacher_picks_the_scene(server, tmp_path):
+def test_a_phone_probes_in_chinese_and_the_teacher_picks_the_scene(server, tmp_path, wait_for):
     from playwright.sync_api import expect, sync_playwright
 
     server.judge = lambda question: "Yes"
@@ -135,6 +156,9 @@ def test_a_phone_probes_in_chinese_and_the_teacher_picks_the_scene(server, tmp_p
             "all => all.map(part => part.getBoundingClientRect().right)"
         )
         assert max(edges) <= 390 and all(url.startswith((room.origin, "data:", "blob:")) for url in fetched)
+
+        phone.get_by_text("课程列表").tap()
+        wait_for(lambda: not psutil.Process(room.pid).children())  # the seat is free again
 
         desk = browser.new_context(viewport={"width": 1280, "height": 720})
         wall, teacher = desk.new_page(), desk.new_page()

@@ -37,6 +37,11 @@ class OnPhone(Panel):
     def upload(self, *arguments: Any) -> widgets.FileUpload:
         return widgets.FileUpload(layout={"display": "none"})  # nothing listens to it
 
+    def lay_out(self, *controls: widgets.Widget) -> None:
+        if isinstance(self, panels.AuditPanel):
+            self.about = t("Select some rules, or add your own, and run the audit.")
+        super().lay_out(*controls)
+
     def fail(self, error: Exception) -> None:
         if getattr(error, "kind", "") == "language":
             return self.warn(t("The class's model cannot read Chinese, so there is no verdict. Write in English."))

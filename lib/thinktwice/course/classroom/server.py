@@ -1,6 +1,7 @@
 """Voilà behind a key, with one kernel and one private folder for each learner."""
 
 import asyncio
+import logging
 import os
 import secrets
 import uuid
@@ -136,6 +137,7 @@ class Lesson(Page, TornadoVoilaHandler):
             return self.redirect(f"/?key={room.key}")
         if len(present | {learner}) > room.most_learners:
             return self.refuse(503, phrase("The class is full. Try again in a minute, or tell your teacher."))
+        self.xsrf_token  # noqa: B018  sets the cookie with which a closing page ends its kernel
         async with room.arriving[learner], room.door:  # kernels that all start at once would all time out
             with suppress(web.HTTPError, KeyError):  # it has ended already
                 await self.kernel_manager.shutdown_kernel(room.kernels.get(learner, ""), now=True)
@@ -190,11 +192,13 @@ def serve(room: Room, host: str, port: int, idle_minutes: float) -> None:
     )
     config.MappingKernelManager.update(cull_idle_timeout=idle, cull_interval=min(idle, 30), cull_connected=True)
     config.MappingKernelManager.root_dir = config.ContentsManager.root_dir = str(room.folder)
+    config.MappingKernelManager.transport_encryption = "auto"  # other accounts cannot overhear a kernel
     config.NotebookNotary.update(db_file=":memory:", secret=os.urandom(16))
     app = ClassServer(config=config, ip=host, port=port, port_retries=0, open_browser=False, log_level="ERROR")
     app.root_dir, app.notebook_path, app.cookie_secret = str(room.folder), str(path), os.urandom(32)
     quiet = {"log_function": lambda request: None}  # an address can hold a key
     app.tornado_settings = {"room": room, "titles": titles, "websocket_max_message_size": 2**20, **quiet}
+    logging.getLogger("tornado").setLevel(logging.ERROR)  # pages whose kernel has ended keep asking for it
     app.initialize([])
     app.start()
 
