@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from .. import settings
@@ -31,6 +31,7 @@ class Model:
     budget: Budget
     mode: str | None = None  # None follows THINKTWICE_MODE
     weights: Weights | None = None  # if it runs on the embedded server
+    entailer: Client = field(default_factory=reader.Reader)
 
     def chat(
         self,
@@ -42,7 +43,8 @@ class Model:
         tools: Sequence[dict[str, Any]] | None = None,
     ) -> Reply:
         """Ask the model. Calls that differ only in `sample` are separate draws, stored separately."""
-        self.require_reading(str(_messages(prompt)[-1].get("content")))
+        *earlier, last = _messages(prompt)
+        self.require_reading(*(str(m.get("content")) for m in (*earlier[:1], last)))  # any instruction, and the input
         if tools and self.name in CATALOGUE:
             return with_calls(self._ask(as_text(_messages(prompt), tools), temperature, sample, max_tokens))
         more = {"tools": list(tools)} if tools else {}
@@ -71,7 +73,7 @@ class Model:
 
     def entails(self, text: str, claim: str) -> Reply:
         """The entailment model's verdict on whether a claim follows from a text, with each label's `odds`."""
-        helper = replace(self, name=reader.NAME, client=reader.Reader(), address=reader.NAME, budget=Budget())
+        helper = replace(self, name=reader.NAME, client=self.entailer, address=reader.NAME, budget=Budget())
         return helper._ask([{"role": "user", "content": part} for part in (text, claim)], max_tokens=1)
 
     @property
