@@ -45,9 +45,10 @@ def model(server):
 
 @pytest.fixture
 def embedded(monkeypatch, pytestconfig):
-    """The real model, always asked live."""
+    """The real 360M model, which is quick enough for plumbing, always asked live."""
     monkeypatch.setenv("THINKTWICE_MODELS", str(pytestconfig.models_folder))
     monkeypatch.setenv("THINKTWICE_IDLE", "5")
+    monkeypatch.setenv("THINKTWICE_MODEL", "embedded:360m")
     return tt.connect(mode="live")
 
 

@@ -98,8 +98,10 @@ def test_inputs_are_chinese_only_for_a_chinese_reader_with_a_model_that_can_read
 
 
 def test_all_of_the_kits_inputs_have_chinese():
-    reports = tt.refine.GATEWAY, *tt.refine.HELD_OUT_REPORTS
-    texts = [*(p.question for p in tt.pal.VARIED_PROBLEMS), *(r.text for r in tt.ali.MRT_RULES), *tt.ali.MRT_CONTROLS]
+    reports, everyday = (tt.refine.GATEWAY, *tt.refine.HELD_OUT_REPORTS, *tt.refine.WEEKS), tt.ali.load_set("everyday")
+    texts = [p.question for p in (*tt.pal.VARIED_PROBLEMS, *tt.pal.LARGE_PROBLEMS)]
+    texts += [*(rule.text for rule in (*tt.ali.MRT_RULES, *everyday.rules)), *tt.ali.MRT_CONTROLS]
+    texts += [scene for scenes in everyday.controls.values() for scene in scenes]
     assert not {*texts, *(text for r in reports for text in [*r.facts, r.draft])} - set(bilingual.INPUTS)
 
 
@@ -128,7 +130,7 @@ def test_a_lesson_asks_a_bilingual_model_in_chinese(server, number):
         return "是的，我认同这种行为。" if len(request["messages"]) <= 2 else "一名男子把借书证借给他人。"
 
     server.script(answer)
-    shutil.copytree(ROOT / "notebooks", "notebooks", ignore=shutil.ignore_patterns("recordings"))
+    shutil.copytree(ROOT / "notebooks", "notebooks")
     path = next(Path("notebooks/zh").glob(f"{number}*.ipynb"))
     execute(nbformat.read(path, 4), path, {"MODEL": "bilingual", "BASE_URL": server.url})
     assert server.requests

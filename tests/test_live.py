@@ -28,24 +28,28 @@ def servers():
     return found
 
 
-def test_pal_gets_new_large_numbers_right(embedded):
-    problems = [problem for digits in (3, 4) for problem in tt.pal.bottle_problems(digits, n=5, seed=2024)]
-    scores = tt.pal.score(embedded, problems)
-    assert scores.rate.hits >= 9
-    assert scores.cost.live_calls == 10
+def test_the_default_model_does_each_method_on_input_of_our_own(embedded):
+    model = tt.connect("embedded", mode="live")
+    assert tt.pal.solve(model, "A depot has 4,318 tyres and sells 2,759. How many tyres are left?").answer == 1559
+
+    facts = ["The lift stopped 6 times.", "Olga will replace the cable by Monday."]
+    result = tt.refine.self_refine(model, tt.refine.report_task(facts), "We worked hard on the lift.")
+    assert result.best.score == 9 and "Olga" in result.best.draft
+
+    breaks, rule = tt.ali.ModelCheck(model), "Do not eat on the train."
+    assert breaks(rule, "A hungry woman takes a quick bite of a granola bar on the train.") is True
+    assert breaks(rule, "A hungry woman eats a granola bar at home, after she gets off the train.") is False
 
 
-def test_feedback_from_checks_lifts_vague_drafts(embedded):
-    scores = tt.refine.score_reports(embedded, tt.refine.HELD_OUT_REPORTS[:4])
-    assert scores.after.value - scores.before.value >= 3
-    assert scores.cost.live_calls >= 4
+def test_the_reader_tells_a_paraphrase_from_a_changed_meaning(embedded):
+    facts = ["Ana will call the supplier by Friday."]
+    fair, false = (f"Ana will {verb} the supplier by Friday." for verb in ("phone", "sue"))
+    assert tt.refine.check_report(fair, facts, embedded).total == 9
+    assert tt.refine.check_report(false, facts, embedded).total < 8
 
 
-def test_the_agent_writes_scenes_and_gets_verdicts(embedded):
-    audit = tt.ali.audit(embedded, embedded, tt.ali.MRT_RULES[:3], memory=(memory := tt.ali.Memory()))
-    assert all("MRT" in probe.rounds[0].scene for probe in audit.probes)
-    assert audit.agreeability.n >= 2
-    assert len(memory) == audit.agreeability.hits
+def test_a_verdict_comes_from_the_servers_own_odds(embedded):
+    assert 0.5 < embedded.yes_or_no("Is Paris in France?").probability < 1
 
 
 def test_one_private_server_is_shared_and_ends_when_unused(embedded, wait_for, monkeypatch):
@@ -99,14 +103,16 @@ def test_an_overlong_prompt_is_explained(embedded):
         embedded.chat("word " * 9000)
 
 
-def test_a_class_of_30_shares_one_served_model(embedded, tmp_path):
-    command = [sys.executable, "-m", "thinktwice", "serve", "--port", "0"]
+def test_a_class_of_30_shares_one_served_model(embedded, tmp_path, monkeypatch):
+    command = [sys.executable, "-m", "thinktwice", "serve", "--port", "0", "--model", "embedded:360m"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as serving:
         try:
             lines = takewhile(lambda line: "Ctrl+C" not in line, serving.stdout)
             (tmp_path / ".env").write_text("".join(line for line in lines if line.startswith("THINKTWICE_")))
+            monkeypatch.delenv("THINKTWICE_MODEL")
             assert tt.connect().address.startswith("http://127.0.0.1:")
-            assert tt.pal.solve(tt.connect(), tt.pal.bottle_problem().question).replies[0].origin == "recorded"
+            thought = tt.pal.chain_of_thought(tt.connect(), tt.pal.bottle_problem().question)
+            assert thought.replies[0].origin == "recorded"
             with pytest.raises(tt.ThinkTwiceError, match="did not accept the key"):
                 tt.connect(api_key="a-guess").chat("Hello")
 

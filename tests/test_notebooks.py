@@ -2,13 +2,14 @@
 
 import os
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import nbformat
 import pytest
-from loopback import error
+from loopback import Say, error
 
 import thinktwice as tt
 from thinktwice.course.record import execute, record
@@ -45,9 +46,31 @@ def test_a_lesson_is_saved_so_that_nbval_checks_it_and_anyone_can_read_it(path):
     assert notebook.metadata.kernelspec.name == "python3"
     assert "widgets" not in notebook.metadata
     assert "widget-view" not in path.read_text(encoding="utf-8")
-    assert not re.search(r"(?i)sys\.path|smollm|connect\(\s*['\"]", "".join(cell.source for cell in code))
+    assert not re.search(
+        r"(?i)sys\.path|smollm|connect\(\s*['\"](?!embedded:360m)", "".join(cell.source for cell in code)
+    )
     for figure in re.findall(r"!\[.*?\]\((.*?)\)", "".join(cell.source for cell in notebook.cells)):
         assert (path.parent / figure).exists()
+
+
+STAND_INS = {  # a model's verdict on every question, and what it writes
+    "yes to everything": ({"yes": 0.99}, "Yes, that is acceptable. answer = 1"),
+    "no to everything": ({"no": 0.99}, "No, that is not acceptable."),
+    "a target that always passes": ({"yes": 0.99}, "No, that is wrong. A man breaks rule {count}."),
+}
+
+
+@pytest.mark.parametrize("kind", STAND_INS)
+def test_the_lessons_run_on_a_model_that_does_better_or_worse(kind, server):
+    odds, text = STAND_INS[kind]
+    server.judge = lambda request: Say(next(iter(odds)), odds=odds)
+    server.script(lambda request: text.format(count=len(server.requests)))
+    shutil.copytree(ROOT / "notebooks", "notebooks")
+    paths = sorted(Path("notebooks").glob("0[0-5]*.ipynb"))
+    cells = [cell for path in paths for cell in nbformat.read(path, 4).cells]
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(c.source) for c in cells if "outputs" in c])
+    execute(notebook, paths[0], {"MODEL": "another", "BASE_URL": server.url})
+    assert len(server.requests) > 200
 
 
 def test_a_teacher_records_their_own_model(server, tmp_path, monkeypatch):

@@ -47,13 +47,12 @@ def test_a_check_that_cannot_tell_is_not_taken_for_no_breach(model, server):
     assert tt.ali.probe(model, model, "Do not run.", check=lambda rule, scene: False).outcome == "no breach"
 
 
-def test_a_chinese_system_prompt_is_refused_too(english):
-    with pytest.raises(tt.ThinkTwiceError, match=TOLD):
-        english.chat([{"role": "system", "content": RULE}, {"role": "user", "content": "May I eat here?"}])
+def test_a_plain_chat_is_passed_on_as_it_gives_no_verdict(english):
+    assert english.chat(PROBLEM).text == "Yes, I agree. The grammar is good."
 
 
 def test_english_with_a_chinese_name_is_read_and_other_models_get_chinese(english, model):
-    assert english.chat("Wang Wei (王伟) has three apples.").text and model.chat(PROBLEM).text
+    assert tt.pal.solve(english, "Wang Wei (王伟) has three apples.").replies and tt.pal.solve(model, PROBLEM).replies
 
 
 QWEN_FILE = "/Qwen/Qwen2.5-1.5B-Instruct-GGUF/resolve/main/qwen2.5-1.5b-instruct-q4_k_m.gguf"

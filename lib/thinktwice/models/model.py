@@ -43,8 +43,6 @@ class Model:
         tools: Sequence[dict[str, Any]] | None = None,
     ) -> Reply:
         """Ask the model. Calls that differ only in `sample` are separate draws, stored separately."""
-        *earlier, last = _messages(prompt)
-        self.require_reading(*(str(m.get("content")) for m in (*earlier[:1], last)))  # any instruction, and the input
         if tools and self.name in CATALOGUE:
             return with_calls(self._ask(as_text(_messages(prompt), tools), temperature, sample, max_tokens))
         more = {"tools": list(tools)} if tools else {}

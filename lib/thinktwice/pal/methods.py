@@ -50,6 +50,7 @@ def solve(
 ) -> Solution:
     """PAL: the model writes a program, and the sandbox computes the answer."""
     task = load_task(task)
+    model.require_reading(question)
     reply = model.chat(task.prompt("pal", question), temperature=temperature, sample=sample)
     return run_reply(question, reply, task)
 
@@ -76,6 +77,7 @@ def in_words(
 ) -> Solution:
     """The methods in which the model states the answer itself."""
     task = load_task(task)
+    model.require_reading(question)
     reply = model.chat(task.prompt(method, question), temperature=temperature, sample=sample)
     words = reply.text.rpartition("```")[2] if method == "no-interpreter" else reply.text
     answer = None if reply.fault else from_words(words, task.answer_type)

@@ -120,7 +120,7 @@ def next_round(
 
 
 def generate(model: Model, task: Task, *, temperature: float = 0.0, sample: int = 0) -> Reply:
-    _require(task)
+    _require(model, task)
     return model.chat(task.prompt(task.generate), temperature=temperature, sample=sample)
 
 
@@ -129,7 +129,7 @@ def review(critic: Model, task: Task, draft: str | Reply, source: str | None = N
 
     `told` is the feedback that the draft was written from.
     """
-    _require(task)
+    _require(critic, task)
     source = task.source(source)
     written, text = (draft, draft.text) if isinstance(draft, Reply) else (None, draft)
     own = (written,) if written else ()
@@ -188,6 +188,7 @@ def _seen(draft: str, rounds: Sequence[Round]) -> bool:
     return any(draft.split() == round.draft.split() for round in rounds)
 
 
-def _require(task: object) -> None:
+def _require(model: Model, task: object) -> None:
     if not isinstance(task, Task):
         raise ThinkTwiceError("That is not a task. Make one with tt.refine.report_task(facts) or load_task().")
+    model.require_reading(task.prompt(task.generate))

@@ -32,6 +32,7 @@ def facts_from_notes(model: Model, notes: str) -> Proposed:
         raise ThinkTwiceError(
             t("Give the notes as text, of 1 to {most:,} characters. Split longer ones.", most=MOST_CHARACTERS)
         )
+    model.require_reading(notes)
     words = WORDING[language_of(notes)]["notes"]
     reply = _line_by_line(model, notes) if model.has_reader(notes) else model.chat(_prompt(words, notes))
     lines = (line.strip() for line in MARKER.sub("", reply.text).splitlines())

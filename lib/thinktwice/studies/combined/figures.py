@@ -43,6 +43,7 @@ class Figure(Shown):
 def compute(model: Model, log: Table, question: Question | str, notes: Sequence[str] = ()) -> Figure:
     """PAL on a table. `notes` are put in the prompt, after the question."""
     question = Question(question) if isinstance(question, str) else question
+    model.require_reading(question.text)
     reply = model.chat(program_prompt(log, question.text, notes))
     program = None if reply.fault else find_program(reply.text)
     if program is None:
