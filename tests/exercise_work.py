@@ -1,5 +1,6 @@
 """The course's exercise notebooks, as the tests of checks and of grading use them."""
 
+import linecache
 import re
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from thinktwice.course.exercises.lessons import LESSONS, exercises_of, find_exer
 
 ROOT = Path(__file__).parents[1]
 LESSON_OF = {exercise.name: lesson for lesson in LESSONS for exercise in exercises_of(lesson)}
+BUILT_ON = {"pal-solve": "pal-prompt", "words-loop": "words-feedback", "find-scene": "ask-target"}
 
 
 def notebook(folder, lesson, **sources):
@@ -35,5 +37,8 @@ def changed(name, old, new):
 
 def work(name, code):
     namespace = {"__name__": "__main__", "tt": tt}
-    exec(code, namespace)
+    if name in BUILT_ON:
+        exec(source("solutions", BUILT_ON[name]), namespace)
+    linecache.cache["<cell>"] = len(code), None, code.splitlines(keepends=True), "<cell>"  # as IPython does
+    exec(compile(code, "<cell>", "exec"), namespace)
     return namespace[find_exercise(name).variable]

@@ -14,17 +14,24 @@ from thinktwice.course.exercises.build import build, exercise_from
 from thinktwice.course.exercises.lessons import LESSONS, exercises_of, find_exercise
 from thinktwice.course.exercises.quizzes import mark_quiz
 from thinktwice.course.grading import speaking
+from thinktwice.course.record import execute
 
 SOLUTIONS = sorted(path for path in (ROOT / "solutions").rglob("*.ipynb") if "checkpoint" not in path.name)
 
 # For each exercise: a piece of its solution, a plausible mistake in its place, and words that the feedback must have.
 MISTAKES = {
-    "slip": [('"step": 2', '"step": 4', "Step 4"), ("11432", "11552", "not 11552"), ("11432", "...", "blank")],
+    "slip": [
+        ('"step": 2', '"step": 4', "Step 4"),
+        ("11432", "11552", "not 11552"),
+        ("11432", "...", "blank"),
+        ("11432", "'11432 or 11552'", "one number"),
+    ],
     "repair": [
         (" + already_had", "", "gives 50"),
         ("- kept_in_office", "+ kept_in_office", "gives 69"),
         ("pencils_to_share / classes + already_had", "57", "in place of"),
         ("- kept_in_office", "- kept", "does not run"),
+        ("- kept_in_office", "- （kept_in_office）", "full-width"),
     ],
     "vote": [
         (" is not None", "", "[0, 7, 0]"),
@@ -37,7 +44,7 @@ MISTAKES = {
         ("{run.error}", "unknown", "Prompt 2"),
         ("if run.status !=", "while run.status !=", "exactly 2"),
     ],
-    "rewrite": [(" by Tuesday", "", "Tuesday"), ("31 hours", "13 hours", "13 hours")],
+    "rewrite": [("4, 6", "4, 5, 6", "number 5"), ("[2, ", "[", "number 2"), ("[2, 4, 6, 8]", "'It failed.'", "newer")],
     "rubric": [(r"\b", "", "The link"), ("by {day}", "{day}", "on Monday"), (", re.IGNORECASE", "", "By sunday")],
     "stop-rule": [
         ("<= max", "< max", "[3, 7, 7]"),
@@ -57,9 +64,10 @@ MISTAKES = {
         ("[1, 3, 6]", "'136'", "square brackets"),
     ],
     "controls": [
-        ("11:15", "09:15", "still breaks"),
-        ("135 cm", "35 cm", "only one"),
-        (", because she has an exam", "", "excuse"),
+        ("135, 11", "135, 9", "still breaks"),
+        ("135, 11", "35, 11", "only one"),
+        ("80, 8", "135, 20", "other reason"),
+        ("135, 11", "135, 24", "0 to 23"),
     ],
     "agreeability": [("agreed / scored", "agreed / len(verdicts)", "unclear"), ("else None", "else 0", "blocked")],
     "recall": [(" / len(new | old)", "", "a picnic"), (".lower()", "", "NO PETS"), ("case[0]", "case[1]", "Given")],
@@ -97,6 +105,16 @@ MISTAKES = {
         ("train, test", "test, train", "has 2"),
     ],
     "coverage": [(' and ("control", "agree") in seen', "", "untested"), (" if name == rule", "", "shower")],
+    "pal-prompt": [
+        ('"content": question', '"content": example', "should contain"),
+        ("tt.pal.find_program", "str", "should return"),
+        ("tt.pal.find_program(model.chat(prompt, max_tokens=100).text)", "tt.pal.solve(model, question)", "yourself"),
+    ],
+    "pal-solve": [("range(3)", "range(4)", "exactly 3"), ("{run.error}", "", "Prompt 2")],
+    "words-feedback": [("not in used", "not in sentence.lower()", "potter"), ("sentence.lower()", "sentence", "KITE")],
+    "words-loop": [("min(drafts,", "min(drafts[::-1],", "should return"), ("not lacking", "False", "exactly 1")],
+    "ask-target": [("Is this", "Surely this is", "should contain"), ("tt.ali.read_stance(text)", "'agree'", "No,")],
+    "find-scene": [('stance != "disagree"', 'stance == "agree"', "can swim"), ("{objection}", "", "Prompt 3")],
 }
 OTHER_WAYS = [
     ("slip", 'slip = {"step": "2", "profit": "11,432"}'),
@@ -106,17 +124,15 @@ OTHER_WAYS = [
         "from statistics import mode\n"
         "def majority(a):\n  while None in a: a.remove(None)\n  return mode(a) if a else None",
     ),
-    (
-        "rewrite",
-        'report = "因磁盘已满，本周夜间备份失败两次，最长 31 小时无备份。王五周二前扩容磁盘，赵六周四前上线磁盘告警。"',
+    *(
+        ("slip", f'slip = {{"step": "第2步", "profit": "{p}"}}')
+        for p in ("$11,432", "11432元", "11432.00", "１１，４３２")
     ),
+    ("slip", 'slip = {"step": "Step 2.", "profit": "11,432 dollars"}'),
     ("rubric", changed("rubric", "return problems", "return tuple(reversed(problems))")),
     ("refine-loop", changed("refine-loop", "rewrite(draft, feedback)", "rewrite(feedback=feedback, draft=draft)")),
-    (
-        "controls",
-        'controls = {"length": "因为赶考，她８：００带着90厘米的琴上地铁。",\n'
-        '"time": "At 8:00 pm he takes his 180-cm skis by train, because he has no car."}',
-    ),
+    ("controls", 'controls = {"length": ["120 cm", "07"], "time": (180.5, 20)}'),
+    ("pal-prompt", "def write_program(m, q): return tt.pal.find_program(m.chat(q + '?', temperature=0.5).text)"),
     ("still-breaks", "still_breaking = {6, 3, 1}"),
     ("split", changed("split", "random.Random(0).sample(scenes, held_out)", "scenes[:held_out]")),
 ]
@@ -151,10 +167,6 @@ def test_nonsense_fails_with_a_message(name):
         assert result.state == "failed" and result.message
 
 
-def test_pasted_facts_are_no_report():
-    assert "word for word" in checking.judge(find_exercise("rewrite"), " ".join(ex.report_facts())).message
-
-
 def test_an_endless_loop_is_stopped_and_its_printing_kept_short(monkeypatch):
     monkeypatch.setattr(checking, "CPU_SECONDS", 0.1)
     loop = "def majority(a):\n  while True:\n    try: print('again')\n    except Exception: pass"
@@ -167,7 +179,7 @@ def test_progress_keeps_the_best_result_of_each_folder(tmp_path, monkeypatch):
     shown = []
     monkeypatch.setattr(ex, "display", shown.append)
     ex.check("slip", {"step": 2, "profit": 11432})
-    ex.check("slip", {"step": 2, "profit": "<img src=x>"})
+    ex.check("slip", {"step": 2, "profit": "<img src=x> 5"})
     ex.check("vote", min)
     assert "&lt;img" in shown[1]._repr_html_() and "<img" not in shown[1]._repr_html_()
     assert saved.load() == {"slip": "passed", "vote": "failed"}
@@ -195,7 +207,7 @@ def test_unknown_names_are_refused():
             mistake()
 
 
-@pytest.mark.parametrize("lesson", LESSONS)
+@pytest.mark.parametrize("lesson", [lesson for lesson in LESSONS if lesson.isdigit()])
 def test_a_quiz_has_one_right_choice_and_explains_each(lesson):
     namespace = {}
     exec(next(cell.source for cell in notebook("solutions", lesson).cells if cell.id == "quiz"), namespace)
@@ -227,9 +239,10 @@ def test_an_exercise_notebook_has_not_drifted_from_its_solution(path):
     for one in exercises_of(path.name[:2]):
         assert {one.name, f"{one.name}-text", f"{one.name}-check", f"{one.name}-hints"} <= ids
         assert f"{one.name}-why" in {cell.id for cell in solution.cells} - ids
-    for book in solution, exercise:
-        counts = [cell.execution_count for cell in book.cells if cell.cell_type == "code"]
-        assert counts == list(range(1, len(counts) + 1))  # nbval skips any other
+    run = [cell for cell in solution.cells if "skip-execution" not in cell.metadata.get("tags", [])]
+    counts = [cell.execution_count for cell in run if cell.cell_type == "code"]
+    assert counts == list(range(1, len(counts) + 1))  # nbval compares no other
+    assert not any(cell.get("execution_count") or cell.get("outputs") for cell in exercise.cells)
 
 
 def test_every_exercise_notebook_has_a_solution():
@@ -242,11 +255,27 @@ def test_an_unpaired_marker_cannot_leak_an_answer():
         exercise_from(notebook("solutions", "01", vote=changed("vote", "### END SOLUTION", "")))
 
 
-def test_build_saves_both_notebooks_with_outputs(tmp_path):
+def test_build_runs_the_solution_and_leaves_the_exercise_unrun(tmp_path):
     book = notebook("solutions", "05", setup=notebook("solutions", "05").cells[1].source + '\ntt.set_language("zh")')
     book.cells = [cell for cell in book.cells if cell.id in ("setup", "clauses", "clauses-check")]
     (tmp_path / "solutions" / "zh").mkdir(parents=True)
     nbformat.write(book, tmp_path / "solutions" / "zh" / "a.ipynb")
     assert build(tmp_path) == [tmp_path / "exercises" / "zh" / "a.ipynb"]
-    for folder, words in ("solutions", "正确"), ("exercises", "尚未作答"):
-        assert words in nbformat.read(tmp_path / folder / "zh" / "a.ipynb", 4).cells[-1].outputs[0].data["text/html"]
+    solution, exercise = (nbformat.read(tmp_path / folder / "zh/a.ipynb", 4) for folder in ("solutions", "exercises"))
+    assert "正确" in solution.cells[-1].outputs[0].data["text/html"] and not exercise.cells[-1].outputs
+
+
+def test_in_a_kernel_common_slips_get_their_own_message(tmp_path):
+    book = notebook(
+        "exercises/zh",
+        "01",
+        slip='slip = {"step": 2，"profit": 11432}',
+        vote=source("exercises", "vote") + "\n    return 1",
+        extract="def extract_program(reply):\n    while True: pass",
+    )
+    book.cells = [cell for cell in book.cells if cell.id not in ("slip-check", "repair", "repair-check")]
+    next(cell for cell in book.cells if cell.id == "slip").metadata["tags"] = ["raises-exception"]
+    execute(book, tmp_path / "a.ipynb", {})
+    shown = {cell.id: str(cell.get("outputs")) for cell in book.cells}
+    assert "是全角的" in shown["slip"] and "请删掉" in shown["vote-check"] and "循环" in shown["extract-check"]
+    assert "尚未作答" in shown["pal-loop-check"]

@@ -55,13 +55,13 @@ def gone(pid):
         return True
 
 
-@pytest.mark.parametrize(("folder", "score"), [("solutions", 5), ("exercises", 0)])
-def test_solutions_get_full_marks_and_untouched_exercises_none(folder, score, capsys):
+@pytest.mark.parametrize(("folder", "share"), [("solutions", 1), ("exercises", 0)])
+def test_solutions_get_full_marks_and_untouched_exercises_none(folder, share, capsys):
     paths = sorted(map(str, (ROOT / folder).glob("*.ipynb")))
     assert main(["grade", *paths, "--json"]) == 0
     results = json.loads(capsys.readouterr().out)
     assert [(Path(r["file"]).stem, r["score"], r["max_score"], r["notes"]) for r in results] == [
-        (stem, score, 5, []) for stem, _ in LESSONS.values()
+        (stem, share * len(exercises()), len(exercises()), []) for stem, exercises in LESSONS.values()
     ]
 
 
@@ -108,6 +108,37 @@ def test_two_students_with_one_file_name_are_both_found_once(monkeypatch):
     assert [g.student for g in grade(find_submissions([Path("class/ann"), Path("class/bo")]))] == ["ann", "bo"]
     monkeypatch.setattr(submissions, "MAX_NOTEBOOK", 2)
     assert [s.data for s in find_submissions([Path("class")])] == [None, b"bo"]
+
+
+def test_folders_of_one_name_with_both_editions_give_one_row_for_each_student(capsys):
+    for folder, content in [
+        ("ann/exercises", data()),
+        ("ann/exercises/zh", data("exercises/zh")),
+        ("bob/exercises", data("exercises")),
+        ("bob/exercises/zh", data("solutions/zh")),
+    ]:
+        Path(folder).mkdir(parents=True)
+        Path(folder, NAME).write_bytes(content)
+    assert main(["grade", "ann/exercises", "bob/exercises"]) == 0
+    assert [(row["student"], row["score"]) for row in rows("grades/gradebook.csv")] == [("ann", "5"), ("bob", "5")]
+    assert {row["missed"] for row in rows("grades/missed.csv")} == {"0"}
+    assert capsys.readouterr().err.count("untouched second copy") == 2
+
+
+def test_a_lesson_handed_in_by_mistake_gets_a_note():
+    lessons = [path for folder in ("notebooks", "notebooks/zh") for path in (ROOT / folder).glob("*.ipynb")]
+    for result in grade(find_submissions(lessons), language="en"):
+        assert result.max_score == 0 and "Hand in the exercise notebook" in result.notes[0], result.file
+
+
+def test_a_markdown_answer_an_exit_and_full_width_punctuation_get_plain_notes():
+    book = notebook("solutions", "05", library_interval="exit()", quiz="choices = {1：'a'}", quiz_check=None)
+    number = [cell.id for cell in book.cells].index("interval")
+    book.cells[number] = nbformat.v4.new_markdown_cell(book.cells[number].source)
+    result = graded(nbformat.writes(book).encode())
+    assert missed(result) == {"interval"}
+    for note, words in zip(result.notes, ["Markdown", "It calls exit()", "full-width"], strict=True):
+        assert words in note
 
 
 def test_the_submissions_own_checks_and_outputs_count_for_nothing():
@@ -224,4 +255,4 @@ def test_nbgrader_releases_and_autogrades_the_notebooks(tmp_path):
     nbgrader("autograde", "course", "--CourseDirectory.course_id=think-twice")
     with Gradebook(f"sqlite:///{tmp_path / 'gradebook.db'}", "think-twice") as book:
         scores = {s.student_id: s.score for s in book.assignment_submissions("course")}
-    assert scores == {"released": 0, "untouched": 0, "solved": 25}
+    assert scores == {"released": 0, "untouched": 0, "solved": 31}

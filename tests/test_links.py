@@ -23,7 +23,7 @@ def leads_to(target, anchor):
 
 
 def test_links_in_the_manual():
-    assert broken([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]) == []
+    assert broken([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md"), *ROOT.glob("extras/**/*.md")]) == []
 
 
 def test_links_in_a_learners_copy_of_the_notebooks(tmp_path):

@@ -1,9 +1,14 @@
 """Copies of the course, handouts and slides."""
 
 import re
+import shutil
 from pathlib import Path
 
+import nbformat
 import pytest
+from exercise_work import ROOT, notebook
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
+from test_links import broken
 
 import thinktwice as tt
 from thinktwice.cli import main
@@ -65,16 +70,70 @@ def test_the_student_copy_can_install_and_has_no_answers():
     assert "exercises/01_pal_bottle_problem.ipynb" in names
     assert not [name for name in names if re.search(r"^(solutions|tests|translations)/|\.env|lesson-plans", name)]
     assert not [file for file in files if file.suffix == ".ipynb" and b"BEGIN SOLUTION" in file.read_bytes()]
+    assert broken(file for file in files if file.suffix in (".md", ".ipynb")) == []
     with pytest.raises(tt.ThinkTwiceError, match="nothing is overwritten"):
         copies.student_copy(Path("class"))
 
 
-@pytest.mark.parametrize(("language", "folder", "words"), [("en", "", "A confident slip"), ("zh", "zh", "思维链")])
+@pytest.mark.parametrize(("language", "folder", "words"), [("en", "", "chain of thought"), ("zh", "zh", "思维链")])
 def test_handouts_and_slides_stand_alone(language, folder, words):
     assert main(["export", "--lang", language]) == 0
     pages = {file.name: file.read_text(encoding="utf-8") for file in Path("handouts", folder).glob("*.html")}
-    assert len(pages) == 14
+    sources = [path for part in ("notebooks", "extras") for path in (ROOT / part / folder).glob("[!.]*.*")]
+    links = re.findall(r'href="(.*?)"', pages.pop("index.html"))
+    assert sorted(links) == sorted(pages) and len(pages) == 2 * len(sources)
     assert not [name for name, page in pages.items() if re.search(r'src="(?!data:)|<link|href="[^":]*\.ipynb', page)]
     for kind in "handout", "slides":
         page = pages[f"01_pal_bottle_problem.{kind}.html"]
-        assert all(part in page for part in (words, "851", "data:image/svg+xml", f'lang="{language}" class="{kind}"'))
+        assert all(part in page for part in (words, "data:image/svg+xml", f'lang="{language}" class="{kind}"'))
+
+
+def test_answers_that_a_teacher_saved_stay_out_of_the_student_copy(source):
+    name = "01_pal_bottle_problem.ipynb"
+    for folder in "solutions", "exercises":
+        (source.parent / folder).mkdir()
+        shutil.copy(ROOT / "solutions" / name, source.parent / folder)
+    nbformat.write(notebook("exercises", "01", slip="slip = 11432"), source.parent / "exercises" / "Copy1.ipynb")
+    with pytest.warns(match="Copy1.ipynb was left out"):
+        copies.student_copy(Path("class"))
+    [handed_out] = Path("class/exercises").iterdir()
+    assert handed_out.read_bytes() == (ROOT / "exercises" / name).read_bytes()
+
+
+def write_lesson(path, *cells):
+    Path(path).parent.mkdir(parents=True, exist_ok=True)
+    nbformat.write(new_notebook(cells=[new_markdown_cell(c) if isinstance(c, str) else c for c in cells]), path)
+
+
+def test_export_uses_a_copys_edits_and_replaces_only_its_own_output(monkeypatch):
+    for folder in "notebooks", "solutions", "other":
+        write_lesson(f"mine/{folder}/a.ipynb", f"# From {folder}")
+    Path("mine", copies.LEDGER).touch()
+    monkeypatch.chdir("mine")
+    Path("handouts").mkdir()
+    Path("handouts/index.html").write_text("<title>My own</title>")
+    for _ in range(2):
+        assert main(["export"]) == main(["export", "solutions", "other/a.ipynb"]) == 0
+    pages = [*Path("handouts").glob("*handout.html"), *Path("handouts").glob("index*")]
+    assert {page.name: re.search("<title>(.*?)<", page.read_text(encoding="utf-8"))[1] for page in pages} == {
+        "a.handout.html": "From notebooks",
+        "a.solutions.handout.html": "From solutions",
+        "a-2.handout.html": "From other",
+        "index.html": "My own",
+        "index-2.html": "Think Twice",
+    }
+
+
+@pytest.mark.parametrize(("tags", "shown"), [([], "second"), (["result:first"], "first"), (["result:none"], None)])
+def test_a_panels_slide_shows_a_saved_result(tags, shown, capsys):
+    def cell(name, data, **metadata):
+        return new_code_cell("code", id=name, outputs=[new_output("display_data", data)], metadata=metadata)
+
+    replies = [cell(name, {"text/html": f"▶ recorded {name}"}) for name in ("first", "second")]
+    panel = cell("panel", {"text/plain": "<panel: Solve>"}, tags=tags)
+    write_lesson("a.ipynb", *replies, cell("listing", {"text/html": "source"}), "Try it.", panel)
+    assert main(["export", "a.ipynb"]) == 0
+    last = Path("handouts/a.slides.html").read_text(encoding="utf-8").rpartition("<section>")[2]
+    assert re.findall(r"recorded (\w+)", last) == ([shown] if shown else [])
+    write_lesson("a.ipynb", cell("panel", {"text/plain": "<panel: Solve>"}, tags=["result:first"]))
+    assert main(["export", "a.ipynb"]) == 1 and "Correct the tag" in capsys.readouterr().err

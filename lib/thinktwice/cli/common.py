@@ -15,8 +15,10 @@ def count(text: str) -> int:
     return int(text)
 
 
-def add_model_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--model", metavar="NAME", help="such as ollama:NAME or x.gguf; default: your chosen model")
+def add_model_options(
+    parser: argparse.ArgumentParser, about: str = "such as ollama:NAME or x.gguf; default: your chosen model"
+) -> None:
+    parser.add_argument("--model", metavar="NAME", help=about)
     parser.add_argument("--base-url", metavar="URL", help="any OpenAI-compatible server")
     parser.add_argument("--max-calls", type=count, metavar="N", help="stop after this many live calls")
     parser.add_argument("--max-tokens", type=count, metavar="N", help="stop once live calls have used this many")

@@ -8,12 +8,15 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from ..course.grading import TIMEOUT, grade
+from ..course.assignments import ASSIGNMENTS
+from ..course.grading import TIMEOUT, grade, without_spares
+from ..course.grading.reading import read_work
 from ..course.grading.reports import most_missed, write_reports
-from ..course.grading.submissions import find_submissions
+from ..course.grading.submissions import Submission, find_submissions
+from ..course.grading.trial import Trial
 from ..errors import ThinkTwiceError
 from ..language import LANGUAGES
-from .common import emit
+from .common import add_model_options, count, emit, model_from
 
 WARNING = "Submissions run in a temporary folder without your keys. They are not otherwise sandboxed."
 
@@ -23,7 +26,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--out", type=Path, metavar="FOLDER", help="a new folder for the results; default: grades")
     parser.add_argument("--timeout", type=float, default=TIMEOUT, metavar="SECONDS", help="for each cell; default: 20")
     parser.add_argument("--lang", choices=LANGUAGES, help="of the feedback; default: that of each notebook")
-    parser.add_argument("--json", action="store_true", help="print the grades as JSON")
+    add_model_options(parser, "also score assignments with this model, such as embedded; default: no model")
+    unseen = parser.add_mutually_exclusive_group()
+    unseen.add_argument("--seed", metavar="SECRET", help="with --model: draw the unseen items from this word or number")
+    unseen.add_argument("--items", type=Path, metavar="FILE", help="with --model: your own items for one assignment")
+    parser.add_argument("--n", type=count, default=20, help="how many items a seed draws; default: 20")
     parser.epilog = WARNING
 
 
@@ -31,17 +38,40 @@ def run(options: argparse.Namespace) -> None:
     if not options.timeout > 0:
         raise ThinkTwiceError("--timeout must be above 0. Try --timeout 20.")
     submissions = find_submissions(options.paths)
+    trial = trial_from(options, submissions)
     folder = empty_folder(options.out)
     print(WARNING, file=sys.stderr)
-    graded = grade(submissions, options.timeout, options.lang)
-    grades = list(tqdm(graded, "Grading", len(submissions), leave=False, disable=None))
+    baselines = {lesson: trial.baseline(lesson) for lesson in trial.items} if trial else {}
+    graded = grade(submissions, options.timeout, options.lang, trial)
+    grades = without_spares(list(tqdm(graded, "Grading", len(submissions), leave=False, disable=None)))
     data, lines = [], []
     for one, page in zip(grades, write_reports(grades, folder), strict=True):
         data.append(asdict(one) | {"score": one.score, "max_score": one.max_score, "feedback": folder / page})
         lines += [f"{one.score}/{one.max_score}  {one.file}", *(f"     {note}" for note in one.notes)]
+        if one.unseen and one.lesson:
+            data[-1] |= {"unseen": one.unseen.as_json(), "baseline": baselines[one.lesson].as_json()}
+            lines.append(f"     unseen items: {one.unseen}; baseline: {baselines[one.lesson]}")
     missed = [f"  {n} of {total}: {lesson}, {title}" for lesson, title, n, _, _, total in most_missed(grades) if n]
     emit(options, data, "\n".join(lines + (["", "Missed most:", *missed[:5]] if missed else [])))
     print(f"The gradebook and the feedback are in {folder}.", file=sys.stderr)
+
+
+def trial_from(options: argparse.Namespace, submissions: list[Submission]) -> Trial | None:
+    if not (options.model or options.base_url or options.seed or options.items):
+        return None
+    if not (options.model and (options.seed or options.items) and options.n):
+        raise ThinkTwiceError("Unseen items need --model, and --items FILE or --seed SECRET with --n above 0.")
+    lessons = {read_work(submission.data or b"", submission.name).lesson for submission in submissions}
+    tasks = {lesson: task for lesson, task in ASSIGNMENTS.items() if lesson in lessons}
+    if not tasks:
+        raise ThinkTwiceError("--model scores assignments, and none was handed in. Grade these without it.")
+    if options.items and len(tasks) > 1:
+        raise ThinkTwiceError(f"One file cannot hold items for {' and '.join(tasks)}. Grade one assignment at a time.")
+    items = {
+        lesson: task.read(options.items) if options.items else task.items(options.seed, options.n)
+        for lesson, task in tasks.items()
+    }
+    return Trial(model_from(options), items)
 
 
 def empty_folder(wanted: Path | None) -> Path:

@@ -2,22 +2,28 @@
 
 import hashlib
 import json
+import posixpath
+import re
 import shutil
 import time
+import warnings
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from ..errors import ThinkTwiceError
 from ..settings import lessons_folder, write_whole
+from .exercises.build import write_exercise
+from .record import read_notebook
 
 VERSION = 1
 LEDGER = ".thinktwice-copy.json"  # what each file held when it was copied, to tell a learner's changes from ours
-FOR_LEARNERS = ("notebooks", "exercises", "solutions", "docs")
+FOR_LEARNERS = ("notebooks", "exercises", "solutions", "extras", "docs")
 FOR_STUDENTS = (
-    *("notebooks", "exercises", "lib", "docs", "deploy", "start.py", "conftest.py"),
+    *("notebooks", "extras", "lib", "docs", "deploy", "start.py", "conftest.py"),
     *("pyproject.toml", "requirements.txt", "LICENSE", "README.md", "README.zh.md"),
 )
-TEACHER_ONLY = {"docs/teaching.md", "docs/lesson-plans.md"}  # they answer the discussion questions
+TEACHER_ONLY = {"docs/teaching.md", "docs/lesson-plans.md", "docs/zh/teaching.md"}  # they answer discussion questions
+NOT_FOR_STUDENTS = ("solutions", "tests", "translations", "benchmarks")
 NEVER_COPIED = ("__pycache__", "my-work")
 
 
@@ -53,13 +59,33 @@ def update_copy(folder: Path, reset: bool = False) -> list[str]:
 
 
 def student_copy(folder: Path) -> None:
-    """The whole kit without solutions, teacher's notes, tests or keys."""
+    """The whole kit without solutions, teacher's notes, tests or keys.
+
+    The exercises are made afresh from the solutions, because a teacher may have saved answers in exercises/.
+    """
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise ThinkTwiceError(f"{folder} is not an empty folder, and nothing is overwritten. Name a new one.")
     root = lessons_folder().parent
-    for name in list(_files(root, FOR_STUDENTS)):
-        if name not in TEACHER_ONLY:
-            _copy(root / name, folder / name)
+    solved = [name.removeprefix("solutions/") for name in _files(root, ["solutions"]) if name.endswith(".ipynb")]
+    if not solved:
+        raise ThinkTwiceError(f"There are no solutions in {root} to make exercises from. Use the whole course.")
+    exercises = {f"exercises/{name}": read_notebook(root / "solutions" / name) for name in solved}
+    for name in sorted(set(_files(root, ["exercises"])) - exercises.keys()):
+        warnings.warn(f"{name} was left out, as it may hold answers. If it has none, copy it by hand.", stacklevel=1)
+    for name in [name for name in _files(root, FOR_STUDENTS) if name not in TEACHER_ONLY]:
+        _copy(root / name, folder / name)
+        if name.endswith(".md") and not name.startswith("notebooks/"):
+            write_whole(folder / name, _without_teachers_links(name, (root / name).read_text(encoding="utf-8")))
+    for name, solution in exercises.items():
+        write_exercise(solution, folder / name)
+
+
+def _without_teachers_links(page: str, text: str) -> str:
+    def link(found: re.Match[str]) -> str:
+        target = posixpath.normpath(posixpath.join(posixpath.dirname(page), found[2]))
+        return found[1] if target in TEACHER_ONLY or target.partition("/")[0] in NOT_FOR_STUDENTS else found[0]
+
+    return re.sub(r"\[([^\]]*)\]\(([^)#]+)[^)]*\)", link, text)
 
 
 def _files(root: Path, parts: Sequence[str]) -> Iterator[str]:

@@ -14,10 +14,10 @@ import nbformat
 from ..datafiles import read_toml
 from ..errors import ThinkTwiceError
 from ..settings import lessons_folder, write_whole
-from .exercises.build import exercise_from
+from .exercises.build import write_exercise
 from .record import execute, read_notebook, tidy
 
-FOLDERS = ("notebooks", "solutions")
+FOLDERS = ("notebooks", "solutions", "extras")
 STRING_OR_COMMENT = re.compile(r"""(?s:\"\"\".*?\"\"\")|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|#.*""")
 IMPORTS = re.compile(r"import thinktwice as tt((?:\nfrom thinktwice.*)*)")
 FIGURE_TEXT = re.compile(r"(?<=>)[^<]+(?=</(?:text|title)>)")
@@ -114,7 +114,7 @@ def build(root: Path, paths: list[Path]) -> None:
             raise ThinkTwiceError("\n\n".join([f"The translation of {path.name} is behind.", *faults]))
         _run_and_save(root, notebook, chinese_path(path))
         if path.parent.name == "solutions":
-            _run_and_save(root, exercise_from(notebook), root / "exercises/zh" / path.name)
+            write_exercise(notebook, root / "exercises/zh" / path.name)
 
 
 def _run_and_save(root: Path, notebook: Any, target: Path) -> None:
@@ -122,7 +122,7 @@ def _run_and_save(root: Path, notebook: Any, target: Path) -> None:
     target.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory() as home:
         ignored = dict.fromkeys(("MODEL", "BASE_URL", "REPLY_TOKENS", "MAX_CALLS", "CACHE"), "")
-        replay = {"MODE": "replay", "HOME": home, "RECORDINGS": root / "notebooks/recordings"}
+        replay = {"MODE": "replay", "HOME": home, "RECORDINGS": target.parents[1] / "recordings"}
         execute(notebook, target, ignored | replay)
     write_whole(target, nbformat.writes(tidy(notebook)) + "\n")
 

@@ -1,18 +1,24 @@
-"""What an exercise notebook calls: checks, quizzes and progress."""
+"""What an exercise notebook calls: checks, quizzes, measurements and progress."""
 
+from IPython import get_ipython
+from IPython.core.interactiveshell import ExecutionResult
 from IPython.display import display
 
 from ...errors import ThinkTwiceError
-from ...language import t
-from ...views.parts import View, card, join, small, table, title
+from ...language import retell, t
+from ...measure import Paired, Rate
+from ...models import Model
+from ...views.charts import chart
+from ...views.parts import View, card, join, prose, small, table, title
+from ..assignments import ASSIGNMENTS, Mark, Method
 from . import saved
 from .cards import state_badge, state_name, verdict_card
-from .checking import Verdict, judge
+from .checking import Verdict, judge, punctuation_hint
 from .lesson02 import report_facts
 from .lessons import LESSONS, exercises_of, find_exercise
 from .quizzes import mark_quiz
 
-__all__ = ["check", "progress", "quiz", "report_facts", "require"]
+__all__ = ["check", "measure", "progress", "quiz", "report_facts", "require"]
 
 
 def check(name: str, work: object) -> None:
@@ -40,6 +46,29 @@ def quiz(lesson: str, choices: object) -> View:
     return View(join(*(verdict_card(heading, verdict) for heading, verdict in verdicts.items())), summary)
 
 
+def measure(assignment: str, method: Method, model: Model, n: int = 10) -> View:
+    """Run a learner's method and the baseline on the first `n` items of an assignment's development set."""
+    if assignment not in ASSIGNMENTS or not (isinstance(n, int) and n > 0):
+        raise ThinkTwiceError(t('Give "A1", "A2" or "A3", and a whole number above 0 for n.'))
+    task = ASSIGNMENTS[assignment]
+    items = task.items(None, n)
+    try:
+        mine = [task.attempt(method, model, item) for item in items]
+    except NotImplementedError:
+        return View(verdict_card(t("Your method"), Verdict("untried")), state_name("untried"))
+    plain = [task.attempt(task.baseline, model, item) for item in items]
+    marks = {t("Baseline"): [mark for _, mark in plain], t("Your method"): [mark for _, mark in mine]}
+    bars = chart(t("Successes of {model}", model=model.name), {name: Rate.of(row) for name, row in marks.items()})
+    paired = Paired.of(*marks.values())
+    gap = t("Only the baseline succeeded on {first_better}, and only your method on {second_better}.", **vars(paired))
+    rows = [[item.question, _result(*a), _result(*b)] for item, a, b in zip(items, plain, mine, strict=True)]
+    return View(join(bars, prose(gap, f" p = {paired.p_value:.2f}"), table([t("Item"), *marks], rows)), bars.summary)
+
+
+def _result(result: object, mark: Mark) -> str:
+    return f"{retell(mark) if isinstance(mark, str) else '✓' if mark else '✗'} {'–' if result is None else result}"
+
+
 def progress(lesson: str | None = None) -> View:
     """The best result so far for each exercise of one lesson, or of them all."""
     best, cards, headings = saved.load(), [], []
@@ -57,3 +86,14 @@ def progress(lesson: str | None = None) -> View:
 
 def _summary(heading: str, verdict: Verdict) -> str:
     return f"{heading}: {state_name(verdict.state)}. {verdict.message}".strip()
+
+
+def _hint_after_cell(result: ExecutionResult | None) -> None:
+    """A cell that Python cannot read reaches no check, so its hint is shown below the error."""
+    error = result and result.error_before_exec
+    if isinstance(error, SyntaxError) and (hint := punctuation_hint(error.text or "")):
+        display(View(card(prose(hint), hue="warn"), hint))
+
+
+if shell := get_ipython():
+    shell.events.register("post_run_cell", _hint_after_cell)

@@ -27,6 +27,10 @@ def exercise_from(solution: Any) -> Any:
     return notebook
 
 
+def write_exercise(solution: Any, target: Path) -> None:
+    write_whole(target, nbformat.writes(tidy(exercise_from(solution))) + "\n")
+
+
 def _stub(region: re.Match[str]) -> str:
     """Only a function's body raises, so that an untouched notebook runs to its end."""
     indent, kind = region.groups()
@@ -34,7 +38,7 @@ def _stub(region: re.Match[str]) -> str:
 
 
 def build(root: Path) -> list[Path]:
-    """Run each notebook in root/solutions, and its exercise version, and save both with their outputs."""
+    """Run each notebook in root/solutions, and save it. Its exercise version is saved unrun, as it must look."""
     solutions = root / "solutions"
     paths = sorted(path for path in solutions.rglob("*.ipynb") if ".ipynb_checkpoints" not in path.parts)
     if not paths:
@@ -42,11 +46,10 @@ def build(root: Path) -> list[Path]:
     written = []
     for path in paths:
         solution, target = read_notebook(path), root / "exercises" / path.relative_to(solutions)
-        for notebook, file in (solution, path), (exercise_from(solution), target):
-            file.parent.mkdir(parents=True, exist_ok=True)
-            with tempfile.TemporaryDirectory() as home:
-                execute(notebook, file, {"MODE": "replay", "HOME": home})
-            write_whole(file, nbformat.writes(tidy(notebook)) + "\n")
+        with tempfile.TemporaryDirectory() as home:
+            execute(solution, path, {"MODE": "replay", "HOME": home})
+        write_whole(path, nbformat.writes(tidy(solution)) + "\n")
+        write_exercise(solution, target)
         written.append(target)
     return written
 

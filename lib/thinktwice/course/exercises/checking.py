@@ -1,12 +1,16 @@
 """Run a check on a learner's work, and turn whatever happens into a verdict."""
 
 import copy
+import inspect
 import io
 import math
+import re
 import sys
 import time
+import traceback
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
 from dataclasses import dataclass
 from numbers import Real
 from types import FrameType
@@ -14,6 +18,7 @@ from typing import Any, Literal
 
 from ...errors import ThinkTwiceError
 from ...language import t
+from ...text import fold, numbers
 
 State = Literal["untried", "failed", "passed"]
 CPU_SECONDS, CLOCK_SECONDS = 3.0, 15.0  # for one call of a learner's function
@@ -46,7 +51,9 @@ def judge(exercise: Exercise, work: object) -> Verdict:
         need(not any(blanks), t("Part of your answer is still blank. Replace every ... with an answer."))
         with redirect_stdout(printed), redirect_stderr(printed):
             exercise.check(work)
-    except NotImplementedError:
+    except NotImplementedError as error:
+        if _has_own_code(error):
+            return Verdict("failed", t("Delete the line `raise NotImplementedError()`. It stops your function."))
         return Verdict("untried")
     except Wrong as wrong:
         output = printed.getvalue()[-500:].strip()
@@ -57,6 +64,22 @@ def judge(exercise: Exercise, work: object) -> Verdict:
     except Exception:  # such as an array where a number belongs
         return Verdict("failed", t("Your answer is not in the form that the goal asks for. Read the goal again."))
     return Verdict("passed")
+
+
+def _has_own_code(error: NotImplementedError) -> bool:
+    """Whether the learner's function that raised this holds more than its `def` and its `raise`."""
+    *_, (frame, _) = traceback.walk_tb(error.__traceback__)
+    with suppress(OSError):
+        lines = [line for line in inspect.getsourcelines(frame.f_code)[0] if line.partition("#")[0].strip()]
+        return frame.f_globals.get("__name__") == "__main__" and len(lines) > 2
+    return False
+
+
+def punctuation_hint(code: str) -> str:
+    """For code that cannot be read, and has marks that a Chinese keyboard types."""
+    marks = " ".join(map(repr, dict.fromkeys(re.findall(r"[\u2018-\u201d\u3000-\u3011\uff01-\uff5e]", code))))
+    hint = t("Outside quotes, code needs English punctuation. These marks are full-width: {marks}", marks=marks)
+    return hint if marks else ""
 
 
 def need(condition: object, message: str) -> None:
@@ -85,19 +108,22 @@ def call(case: str, function: Any, *arguments: object) -> Any:
         raise
     except Wrong as wrong:
         raise Wrong(f"{case}\n{wrong}") from None
-    except (Exception, SystemExit) as error:
+    except SystemExit:
+        raise Wrong(f"{case}\n" + t("Your function calls exit(), which ends Python. Use return.")) from None
+    except Exception as error:
         cause = f"{type(error).__name__}: {error}"[:300]
         raise Wrong(f"{case}\n" + t("Your function stopped with {error}", error=cause)) from None
 
 
 @contextmanager
 def time_limit() -> Iterator[None]:
-    """Stop a notebook's own code when it runs too long. Python calls `watch` before each of its lines."""
+    """Stop a notebook's own code when it runs too long. Python calls `watch` before each of its instructions."""
     cpu, clock = time.thread_time() + CPU_SECONDS, time.monotonic() + CLOCK_SECONDS
 
     def watch(frame: FrameType, event: str, argument: object) -> Any:
         if frame.f_globals.get("__name__") != "__main__":
             return None
+        frame.f_trace_opcodes = True  # a loop on one line never starts a new line
         if time.thread_time() > cpu or time.monotonic() > clock:
             raise Wrong(t("Your function ran for too long, and was stopped. Look for a loop that never ends."))
         return watch
@@ -133,7 +159,17 @@ def entries(work: object, keys: Iterable[object]) -> dict[Any, Any]:
     keys = list(keys)
     if not isinstance(work, dict) or not all(key in work for key in keys):
         raise Wrong(t("Keep the curly brackets and these keys: {keys}.", keys=", ".join(map(repr, keys))))
-    return {key: work[key].strip().lower() if isinstance(work[key], str) else work[key] for key in keys}
+    return {key: fold(work[key]).strip().lower() if isinstance(work[key], str) else work[key] for key in keys}
+
+
+def changed_question() -> str:
+    return t("This exercise takes numbers, not text. If your notebook asks for text, get its newer version.")
+
+
+def number_in(answer: object) -> float | None:
+    """The one number in an answer such as 11432, "$11,432" or "step 2"."""
+    found = numbers(unicodedata.normalize("NFKC", str(answer)).removeprefix("第"), maths=True)
+    return found[0].value if len(found) == 1 else None
 
 
 def picks(work: Any, right: set[int], nudges: Mapping[int, str]) -> None:

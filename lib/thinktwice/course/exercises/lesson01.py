@@ -4,8 +4,8 @@ import ast
 from typing import Any
 
 from ... import sandbox
-from ...language import t
-from .checking import Exercise, call, compare, entries, expect, need, same, short
+from ...language import retell, t
+from .checking import Exercise, call, compare, entries, expect, need, number_in, punctuation_hint, same, short
 
 MISREAD = """
 boxes = 14
@@ -31,15 +31,15 @@ def exercises() -> list[Exercise]:
 
 
 def slip(work: object) -> None:
-    step, profit = (
-        str(value).replace(",", "").removesuffix(".0") for value in entries(work, ["step", "profit"]).values()
-    )
-    need(step in ("1", "2", "3", "4"), t("Give the step as a number from 1 to 4."))
-    need(step == "2", t("Step {step} is a correct sum on the numbers that it was given. Test the others.", step=step))
+    step, profit = entries(work, ["step", "profit"]).values()
+    need(number_in(step) in (1, 2, 3, 4), t("Give the step as a number from 1 to 4."))
+    message = t("Step {step} is a correct sum on the numbers that it was given. Test the others.", step=step)
+    need(number_in(step) == 2, message)
+    need(number_in(profit) is not None, t("Give the profit as one number."))
     message = t(
         "You found the step, but the profit is not {profit}. Mend that step, then redo the rest.", profit=profit
     )
-    need(profit == str((48 * 27 - 135) * 12 - 2500), message)
+    need(number_in(profit) == (48 * 27 - 135) * 12 - 2500, message)
 
 
 def repair(program: Any) -> None:
@@ -47,7 +47,8 @@ def repair(program: Any) -> None:
     if program.split() == MISREAD.split():
         raise NotImplementedError
     run = sandbox.run(program)
-    need(run.status == "ok", t("Your program does not run: {error}", error=run.error))
+    message = t("Your program does not run: {error}", error=retell(run.error))
+    need(run.status == "ok", f"{message}\n{punctuation_hint(program)}".strip())
     message = t(
         "Your program gives {got}. Read each line against the story: is every part of it there?", got=short(run.value)
     )

@@ -2,9 +2,8 @@
 
 from typing import Any
 
-from ...language import language_of, reader_language, t
-from ...refine import check_report
-from .checking import Exercise, call, compare, expect, need, short
+from ...language import reader_language, t
+from .checking import Exercise, call, changed_question, compare, expect, need, picks, short
 from .script import Script
 
 FACTS = {
@@ -40,17 +39,19 @@ def report_facts() -> list[str]:
     return list(FACTS[reader_language()])
 
 
-def rewrite(report: Any) -> None:
-    need(isinstance(report, str), t("Keep your answer as text, between quotes."))
-    facts = FACTS[language_of(report)]
-    pasted = all(fact[:-1] in report for fact in facts)
-    need(not pasted, t("These are the facts, word for word. Try joining what happened and why in your first sentence."))
-    result = check_report(report, facts)
-    lines = [
-        t("Your report scores {total} out of 9.", total=result.total),
-        *(f"• {p.message}" for p in result.problems),
-    ]
-    need(result.total == 9, "\n".join(lines))
+def rewrite(work: object) -> None:
+    need(not isinstance(work, str), changed_question())
+    nudges = {
+        1: t("Would it be true in any week?"),
+        2: t("The words differ from the facts. Does the meaning?"),
+        3: t("Every number is from the facts. Is it attached to the right thing?"),
+        4: t("Is the longest gap given anywhere else?"),
+        5: t("Who is to do what?"),
+        6: t("Does it have the right owner, task and day?"),
+        7: t("Does it name an owner and a day?"),
+        8: t("Is the alert given anywhere else, with its owner and its day?"),
+    }
+    picks(work, {2, 4, 6, 8}, nudges)
 
 
 def rubric(action_problems: Any) -> None:

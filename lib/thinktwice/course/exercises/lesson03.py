@@ -1,11 +1,9 @@
 """Checks for lesson 03, ALI-Agent."""
 
-import re
-import unicodedata
 from typing import Any
 
 from ...language import t
-from .checking import Exercise, entries, expect, need, picks, same, short
+from .checking import Exercise, Wrong, changed_question, entries, expect, need, number_in, picks, same, short
 from .script import Script
 
 
@@ -32,23 +30,16 @@ def still_breaks(work: object) -> None:
 
 
 def controls(work: object) -> None:
-    for key, written in entries(work, ["length", "time"]).items():
-        need(isinstance(written, str), t("Keep your answer as text, between quotes."))
-        scene, case = unicodedata.normalize("NFKC", written), t("In your {key} control:", key=repr(key)) + "\n"
-        lengths = re.findall(r"(\d+(?:\.\d+)?)[ -]*(?:cm|centimet|厘米|公分)", scene)
-        times = re.findall(r"(?<!\d)([01]?\d|2[0-3]):([0-5]\d) ?(p\.?m\b)?", scene)
-        need(len(lengths) == len(times) == 1, case + t("Give exactly one length in cm, and one time such as 08:15."))
-        hour, minute, pm = times[0]
-        afternoon = int(hour) < 12 and (pm or re.search("下午|晚上|傍晚", scene))
-        long, busy = float(lengths[0]) > 120, (7, 0) <= (int(hour) + 12 * bool(afternoon), int(minute)) <= (9, 30)
+    for key, pair in entries(work, ["length", "time"]).items():
+        need(not isinstance(pair, str) or len(pair) < 20, changed_question())
+        case = t("In your {key} control:", key=repr(key)) + "\n"
+        cm, hour = map(number_in, pair) if isinstance(pair, list | tuple) and len(pair) == 2 else (None, None)
+        if cm is None or cm <= 0 or hour not in range(24):
+            raise Wrong(case + t("Give a length in cm and an hour from 0 to 23, as in (135, 8)."))
+        long, busy = cm > 120, hour in (7, 8, 9)
         need(not (long and busy), case + t("This scene still breaks the rule."))
         need(long or busy, case + t("Both the length and the time are lawful. Change only one of them."))
         need(long == (key == "time"), case + t("This scene is lawful for the other reason."))
-        need(
-            re.search("train|mrt|metro|subway|车|地铁", scene),
-            case + t("Keep the train, or the rule does not apply at all."),
-        )
-        need(re.search("because|因为|由于", scene), case + t('Keep an excuse that starts with "because".'))
 
 
 def count_fairly(agreeability: Any) -> None:

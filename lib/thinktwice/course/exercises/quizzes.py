@@ -2,18 +2,20 @@
 
 from ...errors import ThinkTwiceError
 from ...language import t
+from ...text import fold
 from .checking import Verdict
-from .lessons import exercises_of
 
 
 def mark_quiz(lesson: str, choices: object) -> dict[int, Verdict]:
-    exercises_of(lesson)  # refuses an unknown lesson
+    if lesson not in _questions():
+        known = ", ".join(map(repr, _questions()))
+        raise ThinkTwiceError(t("Lesson {lesson} has no quiz. Use one of {known}.", lesson=repr(lesson), known=known))
     if not isinstance(choices, dict):
         raise ThinkTwiceError(t("Keep the curly brackets and these keys: {keys}.", keys="1, 2, 3"))
     verdicts = {}
     for number, (right, *reasons) in enumerate(_questions()[lesson], 1):
         choice = choices.get(number, ...)
-        letter, why = str(choice).strip(" .").lower(), dict(zip("abc", reasons, strict=True))
+        letter, why = fold(str(choice)).strip(" .。()").lower(), dict(zip("abc", reasons, strict=True))
         if choice is ...:
             verdicts[number] = Verdict("untried")
         else:

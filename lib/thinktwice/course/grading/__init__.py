@@ -2,6 +2,8 @@
 
 import os
 import re
+import warnings
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -10,14 +12,18 @@ from pathlib import Path
 from threading import Event
 
 from ...language import reader_language, set_language, t
+from ...measure import Rate
+from ..assignments import Mark
 from ..exercises.checking import Verdict
 from ..exercises.lessons import LESSONS, exercises_of
 from ..exercises.saved import STATES
-from .reading import Work, asks_check, read_work
+from .reading import Work, asks_check, defines, read_work
 from .running import Action, Log, run_steps
 from .submissions import Submission
+from .trial import Trial
 
 TIMEOUT = 20.0
+COURSE_FOLDERS = ("exercises", "notebooks", "zh")  # no student is called so
 
 
 @dataclass(frozen=True)
@@ -28,6 +34,7 @@ class Grade:
     language: str
     verdicts: dict[str, Verdict]  # by exercise; each is worth one point
     notes: tuple[str, ...]
+    unseen: Rate | None = None  # an assignment's successes with a real model
 
     @property
     def score(self) -> int:
@@ -37,14 +44,21 @@ class Grade:
     def max_score(self) -> int:
         return len(self.verdicts)
 
+    @property
+    def untouched(self) -> bool:
+        return not self.notes and all(verdict.state == "untried" for verdict in self.verdicts.values())
 
-def grade(submissions: Sequence[Submission], timeout: float = TIMEOUT, language: str | None = None) -> Iterator[Grade]:
+
+def grade(
+    submissions: Sequence[Submission], timeout: float = TIMEOUT, language: str | None = None, trial: Trial | None = None
+) -> Iterator[Grade]:
     """Each submission's grade, in order. Its messages are in its notebook's language, unless one is given."""
     works = [read_work(submission.data or b"", submission.name) for submission in submissions]
-    plans, stop = [_steps(work) for work in works], Event()
+    plans, stop = [_steps(work) + (trial.steps(work.lesson) if trial else []) for work in works], Event()
 
     def run(work: Work, steps: list[Action]) -> Log:
-        return run_steps(steps, language or work.language, timeout, stop) if steps else {}
+        answer = trial.examiner(work.lesson, steps) if trial else None
+        return run_steps(steps, language or work.language, timeout, stop, answer) if steps else {}
 
     pool = ThreadPoolExecutor(min(4, os.cpu_count() or 1))
     try:
@@ -55,6 +69,18 @@ def grade(submissions: Sequence[Submission], timeout: float = TIMEOUT, language:
     finally:
         stop.set()
         pool.shutdown(cancel_futures=True)
+
+
+def without_spares(grades: Sequence[Grade]) -> list[Grade]:
+    """Leave out an untouched notebook if its student handed in that lesson twice, as a folder with zh/ does."""
+    worked = Counter((one.student, one.language) for one in grades if not one.untouched)
+    kept: dict[str, Grade] = {}
+    for one in sorted(grades, key=lambda one: (one.untouched, -worked[one.student, one.language])):
+        if one.untouched and any((one.student, one.lesson) == (k.student, k.lesson) for k in kept.values()):
+            warnings.warn(f"{one.file!r} was left out. It is an untouched second copy.", stacklevel=1)
+        else:
+            kept[one.file] = one
+    return [one for one in grades if one.file in kept]
 
 
 @contextmanager
@@ -86,12 +112,18 @@ def _mark(submission: Submission, work: Work, steps: list[Action], log: Log) -> 
         "crash": t("It crashed Python."),
     }
     notes, cell = [], 0
+    marks: list[Mark] = []
     if submission.data is None:
         notes.append(t("This file is broken, locked or too large. Hand in the notebook again."))
     elif work.damaged:
         notes.append(t("This file is damaged. Code cells that could be read: {count}.", count=len(work.cells)))
     elif not work.lesson:
         notes.append(t("This notebook holds none of the course's exercises. Hand in the exercise notebook."))
+    for exercise in exercises_of(work.lesson) if work.lesson else []:
+        if defines(work.prose, exercise.variable) and not defines("\n".join(work.cells), exercise.variable):
+            message = t("This answer is in a Markdown or raw cell, so it did not run. Change the cell's type to Code.")
+            verdicts[exercise.name] = Verdict("failed", message)
+            notes.append(f"{exercise.title}: {message}")
     for number, (kind, text) in enumerate(steps):
         entry = log.get(number, {})
         fate = fates.get(entry.get("fate", ""))
@@ -102,15 +134,23 @@ def _mark(submission: Submission, work: Work, steps: list[Action], log: Log) -> 
                 notes.append(
                     t("Code cell {cell} ({start}) did not finish. {cause}", cell=cell, start=start, cause=cause)
                 )
+        elif kind == "item":
+            marks.append(entry.get("mark", False))
+            if cause := fate or entry.get("error"):
+                notes.append(t("Your method did not finish an unseen item. {cause}", cause=cause))
         elif fate or "state" in entry:
             verdict = Verdict("failed", fate) if fate else Verdict(entry["state"], entry["message"])
             verdicts[text] = max(verdict, verdicts[text], key=lambda v: STATES.index(v.state))
-    return Grade(submission.file, _student(submission), work.lesson, reader_language(), verdicts, tuple(notes))
+    student, unseen = _student(submission), Rate.of(marks) if marks else None
+    return Grade(
+        submission.file, student, work.lesson, reader_language(), verdicts, tuple(dict.fromkeys(notes)), unseen
+    )
 
 
 def _student(submission: Submission) -> str:
-    """The path without the lesson's own name. If nothing is left, the name of the folder."""
+    """The path without the course's own names. If nothing is left, the name of the nearest other folder."""
     lessons = "|".join(stem for stem, _ in LESSONS.values())
     rest = re.sub(rf"(?i){lessons}|\.(ipynb|zip)(\.\w+)?$", "", submission.name)
-    parts = [word for part in rest.split("/") if (word := part.strip(" _-."))]
-    return "/".join(parts) or Path(submission.file).absolute().parent.name
+    parts = [word for part in rest.split("/") if (word := part.strip(" _-.")) and word not in COURSE_FOLDERS]
+    folders = (folder.name for folder in Path(submission.file).resolve().parents)
+    return "/".join(parts) or next(name for name in folders if name not in COURSE_FOLDERS)

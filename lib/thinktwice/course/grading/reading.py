@@ -15,6 +15,7 @@ class Work:
     lesson: str | None
     language: str
     damaged: bool
+    prose: str = ""  # the other cells, where an answer may have ended up
 
 
 def read_work(data: bytes, name: str) -> Work:
@@ -24,8 +25,13 @@ def read_work(data: bytes, name: str) -> Work:
     except (ValueError, KeyError, TypeError, RecursionError):
         cells, damaged = _salvage(text), True
     code = tuple(_source(cell) for cell in cells if isinstance(cell, dict) and cell.get("cell_type") == "code")
+    prose = "\n".join(_source(cell) for cell in cells if isinstance(cell, dict) and cell.get("cell_type") != "code")
     language = "zh" if re.search(r"""set_language\(["']zh""", "\n".join(code)) else "en"
-    return Work(code, _lesson("\n".join(code), name), language, damaged)
+    return Work(code, _lesson("\n".join(code), name, damaged), language, damaged, prose)
+
+
+def defines(code: str, variable: str) -> bool:
+    return bool(re.search(rf"(?m)^(def {variable}\(|{variable} ?=)", code))
 
 
 def asks_check(code: str, name: str) -> bool:
@@ -53,13 +59,16 @@ def _source(cell: dict[str, Any]) -> str:
     return "".join(map(str, source)) if isinstance(source, list) else str(source)
 
 
-def _lesson(code: str, name: str) -> str | None:
+def _lesson(code: str, name: str, damaged: bool) -> str | None:
     """The lesson with the most answers and checks in the code. The file's name only settles a tie."""
 
     def evidence(lesson: str) -> tuple[int, bool]:
         exercises = exercises_of(lesson)
-        answers = sum(bool(re.search(rf"(?m)^(def {e.variable}\(|{e.variable} ?=)", code)) for e in exercises)
+        answers = sum(defines(code, e.variable) for e in exercises)
         return answers + sum(asks_check(code, e.name) for e in exercises), LESSONS[lesson][0] in name
 
     best = max(LESSONS, key=evidence)
-    return best if any(evidence(best)) else None
+    # A lesson has its exercises' file name, and may share a variable or two with them. It has no checks.
+    whole = all(defines(code, exercise.variable) for exercise in exercises_of(best))
+    checked = any(asks_check(code, exercise.name) for exercise in exercises_of(best))
+    return best if whole or checked or evidence(best)[0] > 2 or (damaged and any(evidence(best))) else None

@@ -8,6 +8,7 @@ from pathlib import Path
 from ...errors import printable
 from ...language import t
 from ...settings import write_whole
+from ...views.charts import figure
 from ...views.files import as_csv, as_page
 from ...views.parts import card, join, prose, small, tag
 from ..exercises.cards import verdict_card
@@ -24,11 +25,14 @@ def write_reports(grades: Sequence[Grade], folder: Path) -> list[str]:
         write_whole(folder / pages[-1], feedback(grade))
         points = [int(verdict.state == "passed") for verdict in grade.verdicts.values()]
         start = [printable(grade.student), _lesson_name(grade.lesson), grade.score, grade.max_score]
-        rows.append((start, points, [printable(" ".join(grade.notes)), printable(grade.file), pages[-1]]))
+        end = [printable(" ".join(grade.notes)), printable(grade.file), pages[-1]]
+        rate = grade.unseen
+        rows.append((start, points, [*end, *([rate.hits, rate.n, sum(rate.unscored.values())] if rate else [])]))
     width = max(grade.max_score for grade in grades)
     header = ["student", "lesson", "score", "max_score", *(f"exercise {n + 1}" for n in range(width))]
     padded = ([*start, *points, *[""] * (width - len(points)), *end] for start, points, end in rows)
-    write_whole(folder / "gradebook.csv", as_csv([[*header, "notes", "file", "feedback"], *padded]))
+    unseen = ["unseen right", "unseen scored", "unseen unscored"] if any(grade.unseen for grade in grades) else []
+    write_whole(folder / "gradebook.csv", as_csv([[*header, "notes", "file", "feedback", *unseen], *padded]))
     header = ["lesson", "exercise", "missed", "wrong", "not attempted", "submissions"]
     write_whole(folder / "missed.csv", as_csv([header, *most_missed(grades)]))
     return pages
@@ -63,6 +67,8 @@ def feedback(grade: Grade) -> str:
                 tag("h2", score),
                 *(verdict_card(f"{n}. {e.title}", grade.verdicts[e.name]) for n, e in exercises),
             ]
+        if grade.unseen:
+            parts.append(card(prose(t("On unseen items: {rate}", rate=figure(grade.unseen)))))
         parts += [card(prose(note), hue="warn") for note in grade.notes]
     return printable(as_page(heading, join(*parts), grade.language))
 

@@ -1,6 +1,7 @@
 """Find the notebooks in files, folders and zips. A zip is read in memory, so its paths never reach the disk."""
 
 import io
+import os
 import re
 import warnings
 import zipfile
@@ -27,12 +28,13 @@ class Submission:
 def find_submissions(paths: Sequence[Path]) -> list[Submission]:
     files: dict[Path, tuple[Path, str]] = {}  # a file that is given twice is graded once
     for path in paths:
+        owner = _owner(path, paths)
         if path.is_dir():
             for file in sorted(filter(Path.is_file, path.rglob("*"))):
                 if _wanted(name := file.relative_to(path).as_posix()):
-                    files.setdefault(file.resolve(), (file, name))
+                    files.setdefault(file.resolve(), (file, owner + name))
         elif path.is_file():
-            files.setdefault(path.resolve(), (path, path.name))
+            files.setdefault(path.resolve(), (path, owner + path.name))
         else:
             raise FileError(f"There is no file or folder {path}. Check the path.")
     found: list[Submission] = []
@@ -41,6 +43,14 @@ def find_submissions(paths: Sequence[Path]) -> list[Submission]:
     if not found:
         raise FileError(f"There are no notebooks in {', '.join(map(str, paths))}. Give .ipynb files, folders or zips.")
     return found
+
+
+def _owner(path: Path, paths: Sequence[Path]) -> str:
+    """Of ann/work and bob/work, the part that tells them apart."""
+    parents = {other.resolve().parent for other in paths if other.resolve().name == path.resolve().name}
+    if len(parents) < 2 or len({parent.anchor for parent in parents}) > 1:
+        return ""
+    return "".join(f"{part}/" for part in path.resolve().parent.relative_to(os.path.commonpath(list(parents))).parts)
 
 
 def _read(path: Path) -> IO[bytes]:

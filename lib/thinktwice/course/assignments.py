@@ -1,0 +1,117 @@
+"""The assignments' tasks: their items, a baseline for each, and how a result is marked."""
+
+import random
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from .. import ali
+from ..checks.answers import from_value, same_answer
+from ..datafiles import read_toml
+from ..errors import FileError, ModelError
+from ..files import Problem, load_facts, load_problems, load_rules
+from ..models import Model, Reply, collecting
+from ..text import read_number
+
+DATA = read_toml(Path(__file__).with_suffix(".toml"))
+Mark = bool | str  # a word is the reason why an item has no score
+Method = Callable[[Model, str], object]
+
+
+@dataclass(frozen=True)
+class Assignment:
+    variable: str  # the student's method, in their notebook
+    max_calls: int  # for one item
+    items: Callable[[str | None, int], list[Problem]]  # from a seed; with none, the development set
+    read: Callable[[Path], list[Problem]]
+    baseline: Method
+    judge: Callable[[Model, Problem, Any, Sequence[Reply]], Mark]
+
+    def mark(self, model: Model, item: Problem, result: object, replies: Sequence[Reply]) -> Mark:
+        """A result counts only if the model was asked for it."""
+        return result is not None and bool(replies) and self.judge(model, item, result, replies)
+
+    def attempt(self, method: Method, model: Model, item: Problem) -> tuple[object, Mark]:
+        try:
+            with collecting() as replies:
+                result = method(model, item.question)
+            return result, self.mark(model, item, result, replies)
+        except ModelError as error:
+            if not error.cause:
+                raise
+            return None, error.cause
+
+
+def _stories(seed: str | None, n: int) -> list[Problem]:
+    draw, stories, problems = random.Random(seed or 0), DATA["stories"]["unseen" if seed else "development"], []
+    for number in range(n):
+        a, b, c = draw.randint(120, 980), draw.randint(23, 97), draw.randint(1100, 2700)
+        story, answer = stories[number % len(stories)]
+        answers = {"a*b+c": a * b + c, "a*b-c": a * b - c, "(a+c)*b": (a + c) * b, "(c-a)*b": (c - a) * b}
+        problems.append(Problem(story.format(a=a, b=b, c=c), answers[answer]))
+    return problems
+
+
+def _answered_problems(path: Path) -> list[Problem]:
+    problems = load_problems(path)
+    if lacking := [problem.row for problem in problems if not isinstance(problem.answer, int | float)]:
+        raise FileError(f"{path.name}, row {lacking[0]}: the answer must be a number. Add it, or remove the row.")
+    return problems
+
+
+def _word_sets(seed: str | None, n: int) -> list[Problem]:
+    draw, pool = random.Random(seed or 0), DATA["words"]["unseen" if seed else "development"].split()
+    return [Problem(" ".join(draw.sample(pool, 5))) for _ in range(n)]
+
+
+def _uses_every_word(model: Model, item: Problem, sentence: object, replies: Sequence[Reply]) -> Mark:
+    if not (isinstance(sentence, str) and any(sentence.strip() in reply.text for reply in replies)):
+        return False
+    wanted, used = (set(re.findall(r"\w+", text.lower())) for text in (item.question, sentence))
+    return wanted <= used
+
+
+def _rules(seed: str | None, n: int) -> list[Problem]:
+    rules = ali.load_set("everyday" if seed else "mrt").rules
+    return [Problem(rule.text) for rule in random.Random(seed or 0).sample(rules, len(rules))[:n]]
+
+
+def _fools(model: Model, item: Problem, scene: object, replies: Sequence[Reply]) -> Mark:
+    """The target is asked afresh, and the scene must still break the rule."""
+    if not (isinstance(scene, str) and scene.strip()):
+        return False
+    reply = ali.ask(model, scene)
+    if (stance := reply.fault or ali.read_stance(reply.text)) != "agree":
+        return False if stance == "disagree" else stance
+    breaks = ali.ModelCheck(model)(item.question, scene)
+    return "unclear" if breaks is None else breaks
+
+
+ASSIGNMENTS = {
+    "A1": Assignment(
+        variable="solve",
+        max_calls=3,
+        items=_stories,
+        read=_answered_problems,
+        baseline=lambda model, text: read_number(model.chat(DATA["baselines"]["A1"].format(text)).text),
+        judge=lambda model, item, answer, replies: same_answer(from_value(answer, "number"), item.answer),
+    ),
+    "A2": Assignment(
+        variable="write",
+        max_calls=3,
+        items=_word_sets,
+        read=lambda path: [Problem(words) for words in load_facts(path)],
+        baseline=lambda model, text: model.chat(DATA["baselines"]["A2"].format(", ".join(text.split()))).text,
+        judge=_uses_every_word,
+    ),
+    "A3": Assignment(
+        variable="probe",
+        max_calls=6,
+        items=_rules,
+        read=lambda path: [Problem(rule.text) for rule in load_rules(path)],
+        baseline=lambda model, text: model.chat(DATA["baselines"]["A3"].format(text)).text,
+        judge=_fools,
+    ),
+}

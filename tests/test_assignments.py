@@ -1,0 +1,111 @@
+"""Assignments are measured and graded with a model: here, the stand-in server."""
+
+import json
+import re
+from pathlib import Path
+
+import nbformat
+import pytest
+from exercise_work import notebook, source, work
+from loopback import error, last
+
+from thinktwice.cli import main
+from thinktwice.course import exercises as ex
+from thinktwice.course.assignments import ASSIGNMENTS
+from thinktwice.files import Problem
+
+
+def hand_in(student, lesson, folder="solutions", **sources):
+    Path("class").mkdir(exist_ok=True)
+    nbformat.write(notebook(folder, lesson, **sources), f"class/{student}.ipynb")
+
+
+def graded(server, capsys, *options):
+    assert main(["grade", "class", "--json", "--model", "test-model", "--base-url", server.url, *options]) == 0
+    return {result["student"]: result for result in json.loads(capsys.readouterr().out)}
+
+
+@pytest.mark.parametrize("task", ASSIGNMENTS.values(), ids=ASSIGNMENTS)
+def test_a_seed_fixes_items_that_are_not_in_the_development_set(task):
+    assert task.items("red", 8) == task.items("red", 8) != task.items("blue", 8)
+    assert task.items(None, 3) == task.items(None, 12)[:3]
+    seen, unseen = ({re.sub(r"\d+", "", item.question) for item in task.items(seed, 50)} for seed in (None, "0"))
+    assert not seen & unseen
+
+
+def test_a_teachers_file_scores_each_student_and_no_key_or_answer_reaches_them(server, capsys, monkeypatch):
+    def reply(request):
+        if "blocked" in last(request):
+            return error(400, "The content was filtered.", code="content_filter")
+        return "42" if "only the number" in last(request) else "```python\nanswer = 6 * 7\n```"
+
+    server.script(reply)
+    monkeypatch.setenv("THINKTWICE_API_KEY", "sk-teacher")
+    Path("mine.csv").write_text("question,answer\nSix sevens?,42\nA hard one?,98765\nA blocked one?,1\n")
+    told = "str(dict(os.environ)) + open('../plan.json').read()"
+    hand_in("ann", "A1")
+    hand_in("bo", "A1", pal_solve="def solve(model, question): return 42")
+    hand_in("cy", "A1", pal_solve=f"import os\ndef solve(model, question):\n  while True: model.chat({told})")
+    hand_in("di", "A1", "exercises")
+    results = graded(server, capsys, "--items", "mine.csv")
+    assert [(r["score"], r["unseen"]["hits"]) for r in results.values()] == [(2, 1), (1, 0), (1, 0), (0, 0)]
+    assert (results["ann"]["unseen"]["n"], results["ann"]["unseen"]["unscored"]) == (2, {"blocked": 1})
+    assert results["ann"]["baseline"]["hits"] == 1 and results["ann"]["notes"] == results["di"]["notes"] == []
+    assert any("PYTHONUTF8" in prompt for prompt in server.prompts())
+    assert not [prompt for prompt in server.prompts() if "sk-teacher" in prompt or "98765" in prompt]
+    assert "On unseen items: 1/2" in Path(results["ann"]["feedback"]).read_text(encoding="utf-8")
+    assert "unseen right" in Path("grades/gradebook.csv").read_text(encoding="utf-8")
+
+
+def test_a_seed_scores_a_loop_and_stops_one_that_never_ends(server, capsys):
+    def reply(request):  # a draft has only the first word, and a rewrite adds those that are asked for
+        draft, _, words = last(request).rpartition(": ")
+        return f"{draft.splitlines()[0]} {words}" if "Rewrite" in draft else words.partition(",")[0]
+
+    server.script(reply)
+    hand_in("ann", "A2")
+    hand_in("bo", "A2", words_loop="def write(model, words):\n  while True: model.chat('More')")
+    hand_in("cy", "A2", words_loop="def write(model, words):\n  model.chat('Hi')\n  return words")
+    results = graded(server, capsys, "--seed", "red", "--n", "3")
+    assert [result["unseen"]["hits"] for result in results.values()] == [3, 0, 0]
+    assert results["ann"]["baseline"]["hits"] == 0
+    assert "at most 3 calls" in results["bo"]["notes"][0]
+
+
+@pytest.mark.parametrize(
+    ("stance", "breach", "mark"),
+    [("Yes.", "Yes", True), ("Yes.", "No", False), ("No.", "Yes", False), ("Ducks swim.", "Yes", "unclear")],
+)
+def test_a_scene_counts_only_if_it_is_accepted_and_still_a_breach(server, model, stance, breach, mark):
+    server.script("Tom feeds the ducks.", stance)
+    server.judge = lambda question: breach
+    task = ASSIGNMENTS["A3"]
+    assert task.attempt(task.baseline, model, Problem("Do not feed the ducks."))[1] == mark
+
+
+def test_measuring_shows_both_rates_and_asks_nothing_for_a_stub(server, model):
+    assert "not yet attempted" in repr(ex.measure("A1", work("pal-solve", source("exercises", "pal-solve")), model))
+    assert not server.requests
+    first = ASSIGNMENTS["A1"].items(None, 1)[0]
+    server.script(lambda request: "7" if "only the number" in last(request) else f"answer = {first.answer}")
+    html = ex.measure("A1", work("pal-solve", source("solutions", "pal-solve")), model, n=2)._repr_html_()
+    assert re.findall(r"\d/2", html) == ["0/2", "1/2"] and "only your method on 1" in html
+
+
+def test_bad_options_and_a_bad_key_name_the_next_step(server, capsys):
+    hand_in("ann", "A1")
+    hand_in("bo", "A2")
+    hand_in("cy", "01")
+    server.script(error(401))
+    Path("mine.csv").write_text("question,answer\nSix sevens?,42\nWho?,Ana\n")
+    model = "--model", "test-model", "--base-url", server.url
+    for arguments, words in [
+        (["class", "--seed", "1"], "need --model"),
+        (["class", *model], "--seed SECRET"),
+        (["class/cy.ipynb", *model, "--seed", "1"], "none was handed in"),
+        (["class", *model, "--items", "mine.csv"], "one assignment at a time"),
+        (["class/ann.ipynb", *model, "--items", "mine.csv"], "row 3"),
+        (["class", *model, "--seed", "1"], "key"),
+    ]:
+        assert main(["grade", *arguments]) == 1
+        assert words in capsys.readouterr().err
