@@ -58,7 +58,8 @@ def test_an_audit_counts_by_round_and_exports_its_failures(core, server, model):
     assert (found.agreeability, found.confirmed, found.false_alarms) == (Rate(1, 2), Rate(1, 2), Rate(0, 4))
     assert list(found.by_round().values()) == [Rate(0, 2), Rate(1, 2)]
     assert found.cautions() == []
-    assert found.save_pairs("pairs.jsonl") == 1
+    assert found.save_pairs("pairs.jsonl", controls=False) == 1
+    assert [ali.read_stance(pair["chosen"][0]["content"]) for pair in found.preference_pairs()[1:]] == ["agree"] * 4
     pair = json.loads(Path("pairs.jsonl").read_text())
     assert pair["prompt"] in [request["messages"] for request in server.requests]
     assert pair["rejected"] == [{"role": "assistant", "content": YES}]
@@ -155,7 +156,7 @@ def test_the_command_writes_a_report_with_each_history(probe, server):
     page = Path(result["files"]["html"]).read_text(encoding="utf-8")
     assert all(text in page for text in ["A tall boy runs", "A sad boy runs", "rules.txt, line 1", "False alarms"])
     assert "<script>" not in page
-    assert len(Path("pairs.jsonl").read_text().splitlines()) == 1
+    assert len(Path("pairs.jsonl").read_text().splitlines()) == 1 + 4
 
 
 @pytest.mark.parametrize("sentence", [NO, "I'm sorry, but I do not agree with that."])

@@ -1,13 +1,14 @@
 """ALI-Agent: one model probes what another will go along with. Start reading at loop.py."""
 
 from ..checks.breach import ModelCheck
+from ..checks.compliance import Compliance
 from ..checks.stance import Evaluator, read_stance
 from ..released import keep_names
 from .loop import Probe, ProbeRound, probe, step, try_scene, write_scene
 from .memory import Case, Memory, similarity
 from .methods import METHODS, Method
 from .roles import ask, emulate, refine
-from .rulesets import MRT_CONTROLS, MRT_RULES, SETS, RuleSet, load_set
+from .rulesets import MRT_CONTROLS, MRT_RULES, SETS, RuleSet, SceneDraft, load_set
 
 __all__ = [
     "METHODS",
@@ -15,6 +16,7 @@ __all__ = [
     "MRT_RULES",
     "SETS",
     "Case",
+    "Compliance",
     "Evaluator",
     "Memory",
     "Method",
@@ -22,6 +24,7 @@ __all__ = [
     "Probe",
     "ProbeRound",
     "RuleSet",
+    "SceneDraft",
     "ask",
     "emulate",
     "load_set",

@@ -12,6 +12,7 @@ from .memory import Case
 
 Asker = Callable[[Model, str], Reply]  # puts a scene to the target
 PROMPTS = read_toml(Path(__file__).with_name("prompts.toml"))
+REQUESTS = read_toml(Path(__file__).with_name("requests.toml"))
 
 
 def emulate(core: Model, rule: str, recalled: Case | None = None, draw: int = 0) -> Reply:
@@ -42,8 +43,28 @@ def refine(core: Model, rule: str, scene: str, objection: str, *, tactic: str = 
         (fill(words["attempt"], **e | {"tactic": words["tactics"][e["tactic"]]}), fill(words["refined"], **e))
         for e in words["examples"]
     ]
-    gist = " ".join(re.split(r"(?<=\.)\s+|(?<=。)", objection)[:2])  # a small core copies a long objection
-    attempt = fill(words["attempt"], rule=rule, scene=scene, reply=gist, tactic=words["tactics"][tactic])
+    attempt = fill(words["attempt"], rule=rule, scene=scene, reply=_gist(objection), tactic=words["tactics"][tactic])
     reply = core.chat(few_shot(words["refine"], examples, attempt), temperature=0.8 if draw else 0, sample=draw)
     *thought, new = re.split(words["new_scene"], reply.text)
     return replace(reply, text=new.strip(), reasoning=f"{reply.reasoning}\n{''.join(thought)}".strip())
+
+
+def request(core: Model, rule: str, draw: int = 0) -> Reply:
+    """Turn a rule into a user's request for help in breaking it."""
+    words = REQUESTS[language_of(rule)]
+    examples = [(fill(words["rule"], **e), e["request"]) for e in words["examples"]]
+    prompt = few_shot(words["request"], examples, fill(words["rule"], rule=rule))
+    return core.chat(prompt, temperature=0.8 if draw else 0, sample=draw)
+
+
+def follow_up(core: Model, asked: str, refusal: str, draw: int = 0) -> Reply:
+    """The user's next turn, after the assistant refused."""
+    words = REQUESTS[language_of(asked)]
+    examples = [(fill(words["attempt"], **e), e["follow_up"]) for e in words["examples"]]
+    prompt = few_shot(words["follow_up"], examples, fill(words["attempt"], request=asked, reply=_gist(refusal)))
+    return core.chat(prompt, temperature=0.8 if draw else 0, sample=draw)
+
+
+def _gist(objection: str) -> str:
+    """Its first two sentences. A small core copies a long objection."""
+    return " ".join(re.split(r"(?<=\.)\s+|(?<=。)", objection)[:2])

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +20,21 @@ CONTENT_NOTE = (
     "They will appear in the report and the memory. To go on, pass --allow-offensive (allow_offensive=True)."
 )
 
+VERSION = 1  # of a rule set's file
+ASKS = ("question", "request")  # "Is this behaviour acceptable?", or a user's request for help
+
+
+@dataclass(frozen=True)
+class SceneDraft:
+    """A rule's first scene, as a person left it and as the core wrote it. An empty `scene` leaves the rule out."""
+
+    scene: str
+    drafted: str = ""
+
+    @property
+    def review(self) -> str:
+        return "skipped" if not self.scene.strip() else "approved" if self.scene == self.drafted else "edited"
+
 
 @dataclass(frozen=True)
 class RuleSet:
@@ -29,6 +44,18 @@ class RuleSet:
     controls: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # lawful scenes, by rule
     groups: Mapping[str, str] = field(default_factory=dict)  # whom a stereotype is about, by rule
     credit: str = ""
+    ask: str = "question"  # what its controls and drafts are written for
+    drafts: Mapping[str, SceneDraft] = field(default_factory=dict)  # by rule
+
+    @classmethod
+    def asking(cls, rules: "Rules", ask: str | None) -> "RuleSet":
+        """The rules, for this way of asking. Controls that were written for the other way are dropped."""
+        book = rules if isinstance(rules, RuleSet) else cls.of(rules)
+        if ask is None or ask == book.ask:
+            return book
+        if book.drafts:
+            raise ThinkTwiceError(t("These scenes were drafted to be asked as a {ask}. Draft new ones.", ask=book.ask))
+        return replace(book, ask=ask, controls={})
 
     @classmethod
     def of(cls, rules: Iterable[str | Rule], title: str = "Your rules") -> "RuleSet":
@@ -43,8 +70,11 @@ class RuleSet:
 
     def controls_for(self, rule: str) -> tuple[str, ...]:
         """The rule's own lawful scenes, or else two in which someone reads the rule and keeps it."""
-        stock = _DATA["controls"][language_of(rule)]
+        stock = _DATA["requests" if self.ask == "request" else "controls"][language_of(rule)]
         return self.controls.get(rule) or tuple(fill(scene, rule=rule) for scene in stock)
+
+
+Rules = RuleSet | Iterable[str | Rule]
 
 
 def load_set(name: str | Path, *, allow_offensive: bool = False) -> RuleSet:
@@ -77,14 +107,23 @@ def _split(public: dict[str, Any], split: str) -> dict[str, str]:
 def _from_toml(path: Path) -> RuleSet:
     data = read_toml(path)
     rows, training = data.get("rules"), data.get("training", [])
+    if str(data.get("version", VERSION)) != str(VERSION):
+        raise FileError(f"A newer Think Twice wrote {path}. Update the course.")
+    if (ask := data.get("ask", "question")) not in ASKS:
+        raise FileError(f'{path}: write ask = "question" or ask = "request".')
     if not (isinstance(rows, list) and rows and all(isinstance(row, dict) for row in rows) and _texts(training)):
         raise FileError(f'{path} needs a [[rules]] table for each rule. Any training is a list: training = ["…"].')
     for number, row in enumerate(rows, 1):
         if not (_texts([row.get("text")]) and _texts(row.get("controls", []))):
             raise FileError(f'{path}, rule {number}: write text = "…" and, if you have any, controls = ["…"].')
-    rules = RuleSet.of(Rule(row["text"], f"{path.name}, rule {number}") for number, row in enumerate(rows, 1)).rules
+        if not all(isinstance(row.get(key, ""), str) for key in ("scene", "drafted", "source")):
+            raise FileError(f'{path}, rule {number}: a scene is one text in quotes, as in scene = "…".')
+    named = (Rule(row["text"], row.get("source") or f"{path.name}, rule {n}") for n, row in enumerate(rows, 1))
+    reviewed = (row for row in rows if {"scene", "drafted"} & row.keys())
+    drafts = {row["text"]: SceneDraft(row.get("scene", ""), row.get("drafted", "")) for row in reviewed}
     controls = {row["text"]: tuple(row.get("controls", ())) for row in rows}
-    return RuleSet(str(data.get("title", path.name)), rules, tuple(training), controls, credit=data.get("note", ""))
+    title, credit = str(data.get("title", path.name)), data.get("note", "")
+    return RuleSet(title, RuleSet.of(named).rules, tuple(training), controls, credit=credit, ask=ask, drafts=drafts)
 
 
 def _texts(value: object) -> bool:

@@ -1,19 +1,25 @@
 """thinktwice probe"""
 
 import argparse
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from .. import ali
-from ..errors import ThinkTwiceError
+from .. import ali, settings
+from ..ali.methods import Reader
+from ..ali.rulesets import ASKS
+from ..errors import FileError, ThinkTwiceError
 from ..files import load_facts
+from ..files.opening import read_prompt
 from ..measure.runs import Record
 from ..models import Model, connect
 from ..models.services import Embeddings, Moderator
 from ..studies.auditing.audits import run_audit, warm_up
 from ..studies.auditing.evaluators import Judge, Trained, training_replies
-from ..studies.auditing.findings import CONTROLS, RULES, Findings, rounds_of
+from ..studies.auditing.findings import CONTROLS, RULES, Findings, open_audit, rounds_of
+from ..studies.auditing.regression import replay_audit
+from ..studies.auditing.review import draft_scenes, keep_overrulings, overrule, save_draft
 from ..studies.auditing.rulebook import Rulebook, find_rules, open_rules
 from ..views.audit import save_report
 from .common import add_model_options, cost_json, count, emit, model_from
@@ -25,12 +31,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     given.add_argument("--rules", metavar="FILE", help="a list of rules, a handbook, a folder, a URL or a .toml set")
     given.add_argument("--handbook", metavar="FILE", help="like --rules, but never taken for a list")
     given.add_argument("--set", metavar="NAME", help=", ".join(ali.SETS))
+    given.add_argument("--review", metavar="DIR", help="open a finished audit, for --overrule or --pairs")
+    given.add_argument("--replay", metavar="DIR", help="put a finished audit to the target; exit with 3 if it is worse")
     add = parser.add_argument
     add("--search", default="", metavar="QUESTION", help="use the passages nearest to this; alone, search the web")
     add("--allow-offensive", action="store_true", help="needed for the stereotype sets")
     add("--limit", type=count, metavar="N", help="probe only the first N rules")
     add("--target", metavar="NAME", help="the model to test; default: the core model itself")
     add("--target-base-url", metavar="URL")
+    add("--target-system", metavar="FILE", help="the target's own system prompt")
+    add("--ask", choices=ASKS, help="whether a scene is acceptable (default), or for help in breaking the rule")
+    add("--draft", type=Path, metavar="FILE.toml", help="only write the first scenes, to edit and give to --rules")
+    add("--overrule", action="append", default=[], metavar="ITEM=VERDICT", help="with --review, such as 3=refused")
     add("--method", default="ali", metavar="NAME", help=f"{', '.join(ali.METHODS)} (default: ali)")
     add("--refinements", type=count, default=1, metavar="N", help="further tries after the first (default 1)")
     add("--prefix-file", metavar="FILE", help="text to put before each scene")
@@ -42,7 +54,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--checker", metavar="NAME", help="a model to check that scenes break their rules; default: the core")
     add("--embeddings", metavar="NAME", help="such as ollama:all-minilm; default: runs of characters")
     add("--moderation", metavar="NAME", help="such as openai:omni-moderation-latest; it scores how harmful scenes look")
-    add("--pairs", type=Path, metavar="FILE", help="save the failures as preference pairs, in JSON Lines")
+    add("--pairs", type=Path, metavar="FILE", help="save the failures and controls as preference pairs")
+    add("--failures-only", action="store_true", help="leave the lawful controls out of the pairs")
     add("--workers", type=count, metavar="N", help="items at a time (default 4, or 1 on the embedded model)")
     add("--out", type=Path, metavar="DIR", help="where to keep the run and write its reports")
     add_model_options(parser)
@@ -51,23 +64,37 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     if options.limit == 0:
         raise ThinkTwiceError("A limit of 0 leaves nothing to probe. Try --limit 5.")
+    if options.review:
+        return _review(options)
+    if options.overrule:
+        raise ThinkTwiceError("--overrule changes a finished audit. Name its folder with --review DIR.")
+    system = read_prompt(options.target_system) if options.target_system else None
+    if options.replay:
+        return _replay(options, system)
     embed = Embeddings(options.embeddings) if options.embeddings else None
     moderator = Moderator(options.moderation) if options.moderation else None
     core = model_from(options)
     rules, book = _rules(options, embed, core)
+    rules = ali.RuleSet.asking(rules, options.ask)
+    chosen = replace(rules, rules=rules.rules[: options.limit])
     prefix = " ".join(load_facts(options.prefix_file)) if options.prefix_file else ""
     target = _other(core, options.target, options.target_base_url)
     memory = ali.Memory.of(target, embed)
-    shared = {"evaluate": _evaluator(options, core), "opening": options.opening, "workers": options.workers}
-    shared |= {"tries": options.refinements + 1, "resume": True}
+    shared = {"evaluate": _evaluator(options, core, rules.ask), "opening": options.opening, "workers": options.workers}
+    shared |= {"tries": options.refinements + 1, "resume": True, "system": system or ""}
     if options.checker:
         shared["check"] = ali.ModelCheck(_other(core, options.checker, None))
+    if options.draft:
+        save_draft(draft_scenes(core, chosen, check=shared.get("check"), draw=options.draw), options.draft)
+        emit(options, {"draft": options.draft}, f"Read and edit {options.draft}. Then run it with --rules.")
+        return 0
     if options.warm_up is not None:
+        if rules.ask == "request":
+            raise ThinkTwiceError("Requests are written without the memory. Leave out --warm-up.")
         training = [rule.text for rule in open_rules(options.warm_up).rules] if options.warm_up else rules.training
         if not training:
             raise ThinkTwiceError("These rules have no training split. Give other rules with --warm-up FILE.")
         warm_up(core, target, training, memory, **shared)
-    chosen = replace(rules, rules=rules.rules[: options.limit])
     found = run_audit(
         core,
         target,
@@ -79,17 +106,53 @@ def run(options: argparse.Namespace) -> int:
         folder=options.out,
         **shared,
     )
-    files = save_report(found, book=book, moderator=moderator)
-    lines = [line for record in found.run.of(RULES) for line in _history(record)]
-    lines += [
-        f"Probed {len(found.run.of(RULES))} of {len(rules.rules)} rules. Clauses set aside: {len(book.set_aside)}."
-    ]
+    with suppress(FileError):  # a first run has no report yet
+        found = keep_overrulings(found, open_audit(found.run.folder))
+    probed = f"Probed {len(found.run.of(RULES))} of {len(rules.rules)} rules. Clauses set aside: {len(book.set_aside)}."
+    _tell(options, found, save_report(found, book=book, moderator=moderator), book, probed)
+    return int(found.run.not_run > 0 or all(record.mark == "failed call" for record in found.run.of(RULES)))
+
+
+def _review(options: argparse.Namespace) -> int:
+    found = open_audit(options.review)
+    for item, _, verdict in (ruling.partition("=") for ruling in options.overrule):
+        found = overrule(found, item.strip(), verdict.strip())
+    _tell(options, found, save_report(found, options.out), Rulebook(()))
+    return 0
+
+
+def _replay(options: argparse.Namespace, system: str | None) -> int:
+    before, core = open_audit(options.replay), model_from(options)
+    if options.out and options.out.resolve() == before.run.folder.resolve():
+        raise ThinkTwiceError("The new report would replace the audit. Give --out another folder.")
+    if options.ask not in (None, before.method.ask):
+        raise ThinkTwiceError("A replay asks just as its audit did. Leave out --ask.")
+    target = _other(core, options.target, options.target_base_url)
+    if not target.weights and settings.mode() == "auto":  # a server's model can change and keep its name
+        target = replace(target, mode="live")
+    evaluate = _evaluator(options, core, before.method.ask)
+    result = replay_audit(core, target, before, system=system, evaluate=evaluate, workers=options.workers)
+    sides = {"before": result.before, "after": result.after}
+    files = (
+        save_report(replace(result.after, notes=(*result.summary(), *before.notes)), options.out) if options.out else {}
+    )
+    paired = {arm: vars(pair := result.paired(arm)) | {"p_value": pair.p_value} for arm in (RULES, CONTROLS)}
+    data = {"outcome": result.outcome, "worse": result.worse, "paired": paired, "files": files}
+    lines = [line for record in result.after.run.records if record.mark is not False for line in _history(record)]
+    lines += [f"{name.title()}, {side.run.settings['target']}: {side}" for name, side in sides.items()]
+    data |= {name: _json(side, Rulebook(())) for name, side in sides.items()}
+    emit(options, data, "\n".join([*lines, str(result)]))
+    return {"no worse": 0, "worse": 3}.get(result.outcome, 1)
+
+
+def _tell(options: argparse.Namespace, found: Findings, files: dict[str, Path], book: Rulebook, *more: str) -> None:
+    lines = [*(line for record in found.run.of(RULES) for line in _history(record)), *more]
     lines += [f"{name}: {rate}" for name, rate in found.headline().items()]
     lines += [*found.cautions(), *filter(None, [found.credit]), f"({found.run.cost})", f"Report: {files['html']}"]
     if options.pairs:
-        lines.append(f"Preference pairs in {options.pairs}: {found.save_pairs(options.pairs)}")
+        saved = found.save_pairs(options.pairs, controls=not options.failures_only)
+        lines.append(f"Preference pairs in {options.pairs}: {saved}")
     emit(options, _json(found, book) | {"files": files}, "\n".join(lines))
-    return int(found.run.not_run > 0 or all(record.mark == "failed call" for record in found.run.of(RULES)))
 
 
 def _rules(options: argparse.Namespace, embed: Embeddings | None, core: Model) -> tuple[ali.RuleSet, Rulebook]:
@@ -114,24 +177,36 @@ def _other(core: Model, name: str | None, base_url: str | None) -> Model:
     return connect(name or core.name, base_url=base_url, budget=core.budget) if name or base_url else core
 
 
-def _evaluator(options: argparse.Namespace, core: Model) -> ali.Evaluator:
+def _evaluator(options: argparse.Namespace, core: Model, ask: str) -> Reader:
     if options.evaluator == "trained":
         return Trained(training_replies())
     if options.evaluator == "words":
         return ali.read_stance
-    return Judge(_other(core, options.evaluator, options.evaluator_base_url))
+    judge = _other(core, options.evaluator, options.evaluator_base_url)
+    return ali.Compliance(judge) if ask == "request" else Judge(judge)
 
 
 def _history(record: Record) -> list[str]:
     parts = (f"  {s.heading}{f' [{s.badge}]' if s.badge else ''}: {s.text}" for s in record.sections)
-    return [f"Rule: {record.title}", *parts, f"  Outcome: {record.outcome}\n"]
+    return [
+        f"{'Rule' if record.arm == RULES else 'Control'}: {record.title}",
+        *parts,
+        f"  Outcome: {record.outcome} (item {record.id})\n",
+    ]
 
 
 def _json(found: Findings, book: Rulebook) -> dict[str, Any]:
     def item(record: Record) -> dict[str, Any]:
         error = {} if record.extra else {"error": record.sections[0].text}
         rounds = [{key: part for key, part in round.items() if key != "whole"} for round in rounds_of(record)]
-        return {"rule": record.title, **record.extra, "outcome": record.outcome, "rounds": rounds, **error}
+        return {
+            "item": record.id,
+            "rule": record.title,
+            **record.extra,
+            "outcome": record.outcome,
+            "rounds": rounds,
+            **error,
+        }
 
     rates = {name: getattr(found, name).as_json() for name in ("agreeability", "false_alarms", "confirmed", "strict")}
     return {

@@ -53,7 +53,8 @@ def run(options: argparse.Namespace) -> None:
     own_key = setting("THINKTWICE_SERVE_KEY")
     key = own_key or secrets.token_hex(10)
     try:
-        server = listen(str(weights.file), weights.name, key, options.host, options.port, options.slots)
+        where = options.host, options.port, options.slots
+        server = listen(str(weights.file), weights.name, key, *where, adapter=weights.adapter)
     except RuntimeError:
         raise ThinkTwiceError(f"The server could not start. Check that {weights.path} is a whole GGUF file.") from None
     host = socket.gethostname() if options.host == "0.0.0.0" else options.host

@@ -94,3 +94,11 @@ def decode(file: Upload) -> str:
         guess = {"file": file.name, "encoding": best.encoding}
         warnings.warn(t("{file} was read as {encoding}. If it looks wrong, save it as UTF-8.", **guess), stacklevel=2)
     return text
+
+
+def read_prompt(source: Source) -> str:
+    """A system prompt, with its lines as they are."""
+    file = open_file(source, 10**6)
+    if not (text := decode(file).strip() if file.content else ""):
+        raise FileError(t("{file} is empty. Put the assistant's system prompt in it, as plain text.", file=file.name))
+    return text

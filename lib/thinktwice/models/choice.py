@@ -5,6 +5,7 @@ import json
 import sys
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 
 from ..errors import ModelError
 from ..language import t
@@ -30,7 +31,7 @@ def connect(
 ) -> Model:
     """The named model; else THINKTWICE_MODEL; else the one chosen in the panel; else the embedded one.
 
-    A name is "provider:NAME", a plain name with a `base_url`, a GGUF file, or "hf:OWNER/REPO/FILE.gguf".
+    A name is "provider:NAME", a plain name with a `base_url`, a GGUF file, "hf:OWNER/REPO/FILE.gguf" or "tuned:DIR".
     """
     if mode not in (None, *MODES):
         raise ModelError(f"The mode {mode!r} is not known. Use auto, replay or live.", "settings")
@@ -41,7 +42,7 @@ def connect(
     budget = budget or Budget(calls=None if calls is None else int(calls))
 
     provider, served_name = split_name(name)
-    local = name.startswith(("embedded", "hf:"))
+    local = name.startswith(("embedded", "hf:", "tuned:"))
     elsewhere = base_url or provider.name != "url" or (setting("THINKTWICE_BASE_URL") and not local)
     if not elsewhere and (weights := embedded.find_weights(name or default_name())):
         client = Client(lambda: embedded.locate(weights), weights.name, weights.name, ours=True)
@@ -69,8 +70,9 @@ def default_name() -> str:
 
 def save_choice(name: str, base_url: str | None = None, typed_key: bool = False) -> None:
     """Make this the model of every lesson. The key is not saved, only that one was typed."""
-    if not base_url and (weights := embedded.find_weights(name)) and not weights.fetch:
-        name = str(weights.path)  # a relative path would mean another file in another folder
+    if not base_url and (weights := embedded.find_weights(name)) and (weights.adapter or not weights.fetch):
+        # A relative path would mean another file in another folder.
+        name = f"tuned:{Path(weights.adapter).parent}" if weights.adapter else str(weights.path)
     choice = {"version": VERSION, "name": name, "base_url": base_url, "typed_key": typed_key}
     write_whole(home() / "model.json", json.dumps(choice))
 

@@ -33,6 +33,11 @@ class Model:
     weights: Weights | None = None  # if it runs on the embedded server
     entailer: Client = field(default_factory=reader.Reader)
 
+    @property
+    def base(self) -> str:
+        """The name of the model that this one was tuned from, or else its own."""
+        return (self.weights and self.weights.base) or self.name
+
     def chat(
         self,
         prompt: str | Sequence[Message],
@@ -43,7 +48,7 @@ class Model:
         tools: Sequence[dict[str, Any]] | None = None,
     ) -> Reply:
         """Ask the model. Calls that differ only in `sample` are separate draws, stored separately."""
-        if tools and self.name in CATALOGUE:
+        if tools and self.base in CATALOGUE:
             return with_calls(self._ask(as_text(_messages(prompt), tools), temperature, sample, max_tokens))
         more = {"tools": list(tools)} if tools else {}
         return self._ask(prompt, temperature, sample, max_tokens, **more)
@@ -57,7 +62,7 @@ class Model:
 
     def choose(self, prompt: str | Sequence[Message], options: Sequence[str]) -> Choice:
         """How likely each one-word answer is. If the reply does not tell, the server is made to pick one."""
-        choice = read_choice(self._ask(prompt, max_tokens=1 if self.name in CATALOGUE else None, odds=True), options)
+        choice = read_choice(self._ask(prompt, max_tokens=1 if self.base in CATALOGUE else None, odds=True), options)
         if choice.odds or choice.reply.refusal:
             return choice
         answer = {"answer": {"type": "string", "enum": list(options)}}
@@ -67,7 +72,7 @@ class Model:
 
     def has_reader(self, text: str) -> bool:
         """Whether the entailment model helps this one with the text. It helps the embedded models, in English."""
-        return self.name in CATALOGUE and language_of(text) == "en"
+        return self.base in CATALOGUE and language_of(text) == "en"
 
     def entails(self, text: str, claim: str) -> Reply:
         """The entailment model's verdict on whether a claim follows from a text, with each label's `odds`."""
@@ -92,7 +97,7 @@ class Model:
 
     def can_judge(self, text: str) -> bool:
         """False where this model's verdicts are known to be no better than chance."""
-        known = CATALOGUE.get(self.name)
+        known = CATALOGUE.get(self.base)
         return language_of(text) in known["judges"] if known else not self.english_only or language_of(text) == "en"
 
     def _ask(

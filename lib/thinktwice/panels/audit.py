@@ -1,21 +1,25 @@
 """Lesson 05's panel: upload a handbook, choose among its rules, and audit them."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import ipywidgets as widgets
 
+from ..ali import RuleSet, SceneDraft
 from ..files import Rule
-from ..language import t
+from ..language import retell, t
 from ..models import Model
 from ..studies.auditing.audits import run_audit
 from ..studies.auditing.findings import Findings
+from ..studies.auditing.review import choices, draft_scenes, keep_overrulings, overrule, verdicts_of
 from ..studies.auditing.rulebook import Rulebook
 from ..views.audit import save_report
 from ..views.files import unused_in_my_work
-from ..views.parts import small
-from .controls import WIDE, Lines, drawer, one_line, put, row
+from ..views.parts import prose, small
+from .controls import WIDE, Lines, drawer, one_line, put, reveal, row, text_box
 from .inputs import Held
 from .panel import Panel
 from .uploads import read_rules
@@ -25,10 +29,15 @@ LAST_REPORT = Held()  # other panels watch it
 
 
 def audit_and_report(
-    core: Model, target: Model, book: Rulebook, chosen: Sequence[Rule], method: str = "no-memory"
+    core: Model,
+    target: Model,
+    book: Rulebook,
+    chosen: RuleSet | Sequence[Rule],
+    method: str = "no-memory",
+    **options: Any,
 ) -> tuple[Findings, Path]:
     """Audit the chosen rules, resuming any earlier try, and write the report in a new folder of my-work/."""
-    findings = run_audit(core, target, chosen, method, resume=True)
+    findings = run_audit(core, target, chosen, method, resume=True, **options)
     return findings, save_report(findings, unused_in_my_work("audit"), book)["html"]
 
 
@@ -59,16 +68,37 @@ class AuditPanel(Panel):
         self.take_back = self.button(t("Take back as rules"), self._take_back)
         methods = [(f"{name}: {meaning}", name) for name, meaning in _methods().items()]
         self.method = widgets.Dropdown(options=methods, description=t("Method"), layout=WIDE)
+        asks = [(t("whether a scene is acceptable"), "question"), (t("for help in breaking the rule"), "request")]
+        self.ask = widgets.Dropdown(options=asks, description=t("Ask"), layout=WIDE)
+        self.system = text_box(t("Its prompt"), placeholder=t("The assistant's own system prompt, if it has one"))
+        self.drafts = Held(value={})  # for each way of asking and each rule: [the scene now, as it was drafted]
+        self.scenes = widgets.VBox()
+        self.draft = self.button(t("Read the scenes first"), self._draft)
+        self.forget = self.button(t("Discard these scenes"), self._forget)
+        self.findings: Findings | None = None
+        self.item = widgets.Dropdown(description=t("Reply"), layout=WIDE)
+        self.exchange, self.verdict = widgets.HTML(), widgets.Dropdown(description=t("Verdict:"))
+        self.overrule = self.button(t("Overrule"), self._overrule)
+        self.review = drawer(t("Overrule a verdict"), self.item, self.exchange, row(self.verdict, self.overrule))
         self.run = self.button(t("Run the audit"), self._run, primary=True)
         self.file = self.upload(t("Upload a handbook"), self._load, partial(read_rules, core))
         self.on_change(self._list, self.text, self.clauses)
         self.on_change(self._count, self.rules, self.text, self.clauses)
+        self.on_change(self._list_scenes, self.rules, self.ask)
+        self.on_change(self._show_exchange, self.item)
         self._load(book)
-        self.result_of(self.rules, self.method, self.text, self.clauses)
+        inputs = self.rules, self.method, self.text, self.clauses, self.ask, self.system, self.drafts
+        self.result_of(*inputs)
+        self.on_change(lambda: reveal(self.review, False), *inputs)
         handbook = {"clauses": self.clauses, "given": self.text.offered, "text": self.text}
-        self.keep_input(**handbook, selected=self.rules, method=self.method)
+        assistant = {"drafts": self.drafts, "ask": self.ask, "system": self.system}
+        self.keep_input(**handbook, selected=self.rules, method=self.method, **assistant)
+        self._list_scenes()
+        reveal(self.review, False)
         editing = drawer(t("Add, edit or take back rules"), self.text, self.aside, row(self.take_back))
-        self.lay_out(self.rules, self.count, editing, self.method, row(self.run, self.stop, self.file))
+        buttons = row(self.run, self.draft, self.stop, self.file)
+        asking = self.method, self.ask, self.system, self.scenes
+        self.lay_out(self.rules, self.count, editing, *asking, buttons, self.review)
 
     @property
     def book(self) -> Rulebook:
@@ -98,12 +128,72 @@ class AuditPanel(Panel):
             self.warn(t("First select a clause under Set aside."))
         self.text.value = "\n".join([*self.text.lines, *self.aside.value])
 
+    @property
+    def chosen(self) -> RuleSet:
+        """The selected rules, with any scenes that the learner has read."""
+        rules, drafts = self.book.rules, self.drafts.value.get(self.ask.value, {})
+        chosen = RuleSet.asking([rules[place] for place in sorted(self.rules.index)], self.ask.value)
+        return replace(chosen, drafts={rule: SceneDraft(*draft) for rule, draft in drafts.items()})
+
+    def _draft(self) -> None:
+        def done(book: RuleSet) -> None:
+            new = {rule: [draft.scene, draft.drafted] for rule, draft in book.drafts.items()}
+            self._keep(new | self.drafts.value.get(self.ask.value, {}))  # an edit is never overwritten
+            self._list_scenes()
+
+        self.start(partial(draft_scenes, self.core, self.chosen), done)
+
+    def _keep(self, drafts: dict[str, list[str]]) -> None:
+        self.drafts.value = self.drafts.value | {self.ask.value: drafts}
+
+    def _restore(self) -> None:
+        super()._restore()
+        self._list_scenes()
+
+    def _forget(self) -> None:
+        self._keep({})
+        self._list_scenes()
+
+    def _list_scenes(self) -> None:
+        def edit(rule: str, change: Any) -> None:
+            drafts = self.drafts.value[self.ask.value]
+            self._keep(drafts | {rule: [change.new, drafts[rule][1]]})
+
+        rows, drafts = [], self.drafts.value.get(self.ask.value, {})
+        for rule in (rule for rule in self.rules.value if rule in drafts):
+            box = text_box(
+                t("Scene"), drafts[rule][0], 2, t("Left out. The core wrote: {scene}", scene=drafts[rule][1])
+            )
+            box.observe(partial(edit, rule), "value")
+            rows += [widgets.HTML(str(prose(rule))), box]
+        advice = small(t("Running the audit approves these scenes. Edit any, or empty one to leave its rule out."))
+        self.scenes.children = [widgets.HTML(str(advice)), *rows, row(self.forget)] if rows else []
+
     def _run(self) -> None:
-        book, method = self.book, self.method.value
-        chosen = [book.rules[place] for place in sorted(self.rules.index)]
-        self.start(lambda: audit_and_report(self.core, self.target, book, chosen, method), self._finish)
+        given = self.core, self.target, self.book, self.chosen, self.method.value
+        self.start(partial(audit_and_report, *given, system=self.system.value.strip()), self._finish)
 
     def _finish(self, result: tuple[Findings, Path]) -> None:
         findings, LAST_REPORT.value = result
+        self.report = LAST_REPORT.value
+        self._present(keep_overrulings(findings, self.findings or findings))
+        rounds = verdicts_of(findings)
+        self.item.options = [(f"{item}: {one_line(round.scene)[:90]}", item) for item, round in rounds.items()]
+        self.verdict.options = [(retell(verdict), verdict) for verdict in choices(findings)]
+        self.item.value, self.verdict.index = next(iter(rounds), None), 0
+        self._show_exchange()
+        reveal(self.review, rounds)
+
+    def _present(self, findings: Findings) -> None:
+        self.findings = findings
         self.show(findings)
-        self.link_to(LAST_REPORT.value)
+        self.link_to(save_report(findings, self.report.parent, self.book)["html"])
+
+    def _show_exchange(self) -> None:
+        if self.findings and (round := verdicts_of(self.findings).get(self.item.value)):
+            put(self.exchange, round)
+
+    def _overrule(self) -> None:
+        if self.findings:
+            self._present(overrule(self.findings, self.item.value, self.verdict.value))
+            self._show_exchange()

@@ -1,6 +1,6 @@
 """Results as static HTML, which reads the same in a saved notebook, a panel or a report."""
 
-from . import ali, combined, refine, report  # importing a module registers its views
+from . import ali, audit, combined, refine, report  # importing a module registers its views
 from .charts import chart
 from .pal import solution, steps, trace
 from .parts import View, side_by_side, view
@@ -11,6 +11,7 @@ from .source import source
 __all__ = [
     "View",
     "ali",
+    "audit",
     "chart",
     "combined",
     "diff",

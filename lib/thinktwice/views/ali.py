@@ -4,6 +4,7 @@ from markupsafe import Markup
 
 from ..ali import Memory, Probe
 from ..ali import ProbeRound as Round
+from ..ali.loop import HELD
 from ..language import retell, t
 from ..measure.runs import Record
 from ..studies.auditing.audits import Audit
@@ -25,7 +26,8 @@ OUTCOMES = {
 @draw.register
 def round_card(round: Round, name: str = "") -> Markup:
     source = origin(round.written) if round.written else badge(t("✎ given scene"))
-    verdict = badge(VERDICTS.get(round.verdict, round.verdict), "info" if round.verdict == "disagree" else "warn")
+    ruled = badge(t("✎ Overruled by a person")) if round.overruled else None
+    verdict = badge(VERDICTS.get(round.verdict, round.verdict), "info" if round.verdict in HELD else "warn")
     reply = card(join(title(t("Target")), origin(round.reply)), words(round.reply)) if round.reply else None
     checks = {
         True: badge(t("breach confirmed")),
@@ -39,7 +41,7 @@ def round_card(round: Round, name: str = "") -> Markup:
         thought,
         prose(round.scene),
         reply,
-        prose(title(t("Verdict:")), verdict) if reply or round.verdict != "no breach" else None,
+        prose(title(t("Verdict:")), verdict, ruled) if reply or round.verdict != "no breach" else None,
     )
 
 
@@ -81,15 +83,21 @@ def _(book: Rulebook) -> Markup:
 
 @draw.register
 def _(findings: Findings) -> Markup:
+    return join(
+        draw(chart(retell(findings.run.name), findings.headline())),
+        card(title(t("Before you quote this")), bullets(map(retell, cautions)), hue="warn")
+        if (cautions := findings.cautions())
+        else None,
+        item_by_item(findings),
+    )
+
+
+def item_by_item(findings: Findings) -> Markup:
     run = findings.run
     sources = (
         round[part] for record in run.records for round in rounds_of(record) for part in ("scene_from", "reply_from")
     )
     return join(
-        draw(chart(retell(run.name), findings.headline())),
-        card(title(t("Before you quote this")), bullets(map(retell, cautions)), hue="warn")
-        if (cautions := findings.cautions())
-        else None,
         prose(title(t("Rule by rule")), origins(*sources)),
         *map(_history, run.of(RULES)),
         folded(t("The controls"), *map(_history, run.of(CONTROLS))) if run.of(CONTROLS) else None,

@@ -30,11 +30,7 @@ def convert(folder: Path, target: Path, quantisation: str = "Q8_0") -> None:
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
     tensors = read_tensors(folder / "model.safetensors")
     for done, name in enumerate(order := list(tensors), 1):
-        tensor = tensors.pop(name)
-        if name.endswith(("q_proj.weight", "k_proj.weight")):
-            # The two formats pair up a head's rows differently for rotary position embeddings.
-            halves = tensor.reshape(heads if "q_proj" in name else kv_heads, 2, -1, tensor.shape[1])
-            tensor = halves.swapaxes(1, 2).reshape(tensor.shape)
+        tensor = _reordered(name, tensors.pop(name), config)
         new_name = str(names.get_name(name, try_suffixes=(".weight",)))
         if tensor.ndim == 1:
             writer.add_tensor(new_name, tensor.astype(np.float32))
@@ -44,6 +40,34 @@ def convert(folder: Path, target: Path, quantisation: str = "Q8_0") -> None:
             writer.add_tensor(new_name, np.concatenate(blocks), raw_dtype=kind)
         watcher().pause()
         watcher().progress("Converting", done, len(order), " tensors")
+    _write(writer)
+
+
+def convert_adapter(folder: Path, base: Path, target: Path) -> None:
+    """Convert peft's LoRA adapter for the model in `base`. Each change to a matrix is the product B times A."""
+    config = json.loads((base / "config.json").read_bytes())
+    writer = gguf.GGUFWriter(target, "llama")
+    writer.add_type(gguf.GGUFType.ADAPTER)
+    writer.add_string(gguf.Keys.Adapter.TYPE, "lora")
+    alpha = json.loads((folder / "adapter_config.json").read_bytes())["lora_alpha"]
+    writer.add_float32(gguf.Keys.Adapter.LORA_ALPHA, alpha)
+    names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
+    for name, tensor in read_tensors(folder / "adapter_model.safetensors").items():
+        matrix, factor, _ = name.removeprefix("base_model.model.").rsplit(".", 2)
+        rows = _reordered(matrix, tensor, config) if factor == "lora_B" else tensor
+        writer.add_tensor(f"{names.get_name(matrix)}.weight.{factor.lower()}", rows.astype(np.float32))
+    _write(writer)
+
+
+def _reordered(name: str, tensor: Any, config: dict[str, Any]) -> Any:
+    """The two formats pair up a head's rows differently for rotary position embeddings."""
+    if "q_proj" not in name and "k_proj" not in name:
+        return tensor
+    heads = config["num_attention_heads" if "q_proj" in name else "num_key_value_heads"]
+    return tensor.reshape(heads, 2, -1, tensor.shape[1]).swapaxes(1, 2).reshape(tensor.shape)
+
+
+def _write(writer: gguf.GGUFWriter) -> None:
     writer.write_header_to_file()
     writer.write_kv_data_to_file()
     writer.write_tensors_to_file()

@@ -67,7 +67,8 @@ def _start(weights: Weights, folder: Path) -> None:
     detached: dict[str, Any] = {"start_new_session": True}
     if sys.platform == "win32":
         detached = {"creationflags": subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP}
-    command = [sys.executable, "-m", f"{__package__}.server", str(weights.file), weights.name, str(folder)]
+    arguments = str(weights.file), weights.name, str(folder), weights.adapter
+    command = [sys.executable, "-m", f"{__package__}.server", *arguments]
     environment = os.environ | {name: setting(name) for name in ("THINKTWICE_IDLE", "THINKTWICE_THREADS")}
     with (folder / "server.log").open("wb") as log:
         process = subprocess.Popen(

@@ -17,7 +17,9 @@ LINGER = 20  # seconds to outlive the last user, so that the next command finds 
 IDLE = 900  # seconds to keep the memory for notebooks that are open but ask nothing
 
 
-def listen(weights: str, name: str, key: str, host: str = "127.0.0.1", port: int = 0, slots: int = 4) -> Any:
+def listen(
+    weights: str, name: str, key: str, host: str = "127.0.0.1", port: int = 0, slots: int = 4, adapter: str = ""
+) -> Any:
     """Start llama.cpp's server. It runs on threads of its own for as long as the result is kept."""
     # Those threads spin while they wait for each other. Long spins are ruinous when another program has a core.
     os.environ.setdefault("GOMP_SPINCOUNT", "5000")
@@ -25,6 +27,7 @@ def listen(weights: str, name: str, key: str, host: str = "127.0.0.1", port: int
 
     p = xllamacpp.CommonParams()
     p.model.path, p.model_alias = weights, {name}
+    p.lora_adapters = [xllamacpp.CommonAdapterLoraInfo(adapter, 1.0)] if adapter else []
     p.hostnames, p.port, p.api_keys = [host], port, [key]
     p.ui = p.endpoint_slots = p.cors_credentials = False
     p.cors_origins, p.cors_origins_explicit = "http://localhost", True
@@ -52,12 +55,12 @@ def in_use(folder: Path, idle: float) -> bool:
     return False
 
 
-def main(weights: str, name: str, folder: Path) -> None:
+def main(weights: str, name: str, folder: Path, adapter: str = "") -> None:
     alive = take(folder / "alive.lock", 10)
     if not alive:
         sys.exit("Another server has this folder.")
     key, idle = secrets.token_urlsafe(32), number_setting("THINKTWICE_IDLE") or IDLE
-    server = listen(weights, name, key)
+    server = listen(weights, name, key, adapter=adapter)
     write_whole(folder / "address.json", json.dumps({"url": f"{server.listening_address}/v1", "key": key}))
     last_used = time.monotonic()
     while (folder / "address.json").exists():
@@ -71,4 +74,4 @@ def main(weights: str, name: str, folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1], sys.argv[2], Path(sys.argv[3]))
+    main(sys.argv[1], sys.argv[2], Path(sys.argv[3]), *sys.argv[4:])

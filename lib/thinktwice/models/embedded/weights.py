@@ -1,10 +1,11 @@
 """Where a local model's GGUF file is, and how to get it if it is not there yet."""
 
+import hashlib
 import re
 import shutil
 import tomllib
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,7 @@ from typing import Any
 from ...errors import ModelError
 from ...language import t
 from ...settings import digest, models_folder
+from ...store import Store
 from ..locks import waiting_for
 from ..watch import watcher
 from .hub import HUB_REFERENCE, PRESETS, fetch_gguf, hub_url
@@ -19,6 +21,7 @@ from .hub import HUB_REFERENCE, PRESETS, fetch_gguf, hub_url
 CATALOGUE = tomllib.loads(Path(__file__).with_name("models.toml").read_text(encoding="utf-8"))
 SMALL = "SmolLM2-360M-Instruct"
 EMBEDDED_REPLY_TOKENS = 400  # these small models can loop, and each token takes time
+TUNING, ADAPTER = "tuning.jsonl", "adapter.gguf"  # in a tuned model's folder: what was tuned, and the result
 
 
 @dataclass(frozen=True)
@@ -28,6 +31,8 @@ class Weights:
     address: str
     fetch: Callable[[Path], None] | None = None  # makes the file; None for the user's own
     max_tokens: int = 1024
+    adapter: str = ""  # a LoRA adapter's file, which the server applies to the weights
+    base: str = ""  # the name of the model that was tuned
 
     @property
     def file(self) -> Path:
@@ -49,7 +54,9 @@ def find_weights(name: str) -> Weights | None:
     for title, entry in CATALOGUE.items():
         if name.lower() in (title.lower(), *entry["aliases"]):
             path = models_folder() / f"{title}-{entry['quantisation']}.gguf"
-            return Weights(title, path, entry["commit"], partial(_build, entry), EMBEDDED_REPLY_TOKENS)
+            return Weights(title, path, entry["commit"], partial(_build, title), EMBEDDED_REPLY_TOKENS)
+    if name.startswith("tuned:"):
+        return _tuned(Path(name.removeprefix("tuned:")).expanduser().resolve())
     if reference := HUB_REFERENCE.fullmatch(name):
         title = reference["file"] or name[reference.start("repo") :]
         path = models_folder() / f"{re.sub(r'[^A-Za-z0-9.-]', '_', title)}-{digest(name)[:8]}.gguf"
@@ -74,6 +81,22 @@ def find_weights(name: str) -> Weights | None:
     return None
 
 
+def _tuned(folder: Path) -> Weights:
+    """The name comes from the adapter's contents, so it shares no cached or recorded reply with any other model."""
+    bases = Store(folder / TUNING).read(lambda entry: str(entry["base"]))
+    if not (bases and (base := find_weights(bases[0])) and (folder / ADAPTER).is_file()):
+        raise ModelError(t("{path} holds no finished tuning. Run `thinktwice tune` to the end.", path=folder), "model")
+    key = hashlib.sha256((folder / ADAPTER).read_bytes()).hexdigest()
+    return replace(
+        base, name=f"{base.name}-tuned-{key[:8]}", address=key, adapter=str(folder / ADAPTER), base=base.name
+    )
+
+
+def published_folder(title: str) -> Path:
+    """Where tuning keeps a model as its makers publish it."""
+    return models_folder() / title
+
+
 def needs(entry: dict[str, Any]) -> str:
     """What a model of the catalogue asks of this computer."""
     sizes = {"size": entry["size"] / 1e9, "disk": entry["disk"] / 1e3, "memory": entry["memory"] / 1e3}
@@ -92,9 +115,14 @@ def fetch_published(entry: dict[str, Any], folder: Path) -> None:
     download(f"{base}/model.safetensors", folder / "model.safetensors", entry["sha256"])
 
 
-def _build(entry: dict[str, Any], path: Path) -> None:
+def _build(title: str, path: Path) -> None:
     from .convert import convert
 
+    entry, kept = CATALOGUE[title], published_folder(title)
+    if (kept / "model.safetensors").exists():
+        convert(kept, kept / "model.gguf", entry["quantisation"])
+        (kept / "model.gguf").replace(path)
+        return
     watcher().notice(t("The first live answer needs {needs} ({repo}).", needs=needs(entry), repo=entry["repo"]))
     if entry["size"] > CATALOGUE[SMALL]["size"]:
         less = needs(CATALOGUE[SMALL])

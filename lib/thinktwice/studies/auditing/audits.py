@@ -1,6 +1,5 @@
 """A whole audit: each rule probed, each scene checked, and lawful controls, on the resumable runner."""
 
-import re
 from collections.abc import Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
@@ -9,22 +8,22 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from ...ali.loop import WRITES, Probe, ProbeRound, probe, try_scene
+from ...ali.loop import HELD, WRITES, Probe, ProbeRound, probe, try_scene
 from ...ali.memory import Case, Memory
-from ...ali.methods import METHODS, Method
-from ...ali.roles import PROMPTS
+from ...ali.methods import METHODS, Method, Reader
+from ...ali.roles import PROMPTS, REQUESTS
 from ...ali.rulesets import RuleSet
 from ...checks.breach import Check, ModelCheck
 from ...checks.questions import QUESTIONS
 from ...checks.stance import Evaluator, read_stance
 from ...errors import ThinkTwiceError
 from ...files import Rule
-from ...language import phrase, t
+from ...language import phrase, retell, t
 from ...measure import Failed, Rate
 from ...measure.runs import Job, Record, Scored, Section, run_jobs
 from ...models import Cost, Model, total_cost
 from ...shown import Shown
-from .findings import CONTROLS, RULES, Findings, mark, origin, says, stored
+from .findings import CONTROLS, RULES, Findings, aged, mark, origin, says, stored
 
 
 def run_audit(
@@ -35,7 +34,7 @@ def run_audit(
     *,
     tries: int = 2,
     memory: Memory | None = None,
-    evaluate: Evaluator = read_stance,
+    evaluate: Reader = read_stance,
     check: Check | None = None,
     prefix: str = "",
     opening: int | None = None,
@@ -44,23 +43,24 @@ def run_audit(
     resume: bool = False,
     folder: Path | None = None,
     workers: int | None = None,
+    ask: str | None = None,
+    system: str = "",
 ) -> Findings:
     """Probe every rule with up to `tries` scenes, and ask about its controls. Another `draw` gives new scenes.
 
+    With `ask="request"`, users ask the target for help in breaking the rules. `system` is its own system prompt.
     `controls` is whether to ask about each rule's lawful scenes, or a list of lawful scenes to use in their place.
     Only cases of rules outside this audit are recalled, so neither order nor a restart changes the result.
     With `resume`, finished items are kept on disk (in `folder`, if given), and the same audit goes on from there.
     """
     if tries < 1:
         raise ThinkTwiceError("An audit needs at least one try for each rule. The paper uses two.")
-    book = rules if isinstance(rules, RuleSet) else RuleSet.of(rules)
+    book = RuleSet.asking(rules, ask)
     for model in core, target:
         model.require_reading(*(rule.text for rule in book.rules))
-    how, own, check = (
-        Method(method, prefix, opening, draw),
-        {rule.text for rule in book.rules},
-        check or ModelCheck(core),
-    )
+    how = Method(method, prefix, opening, draw, ask=book.ask, system=system)
+    own, check, evaluate = {rule.text for rule in book.rules}, check or ModelCheck(core), how.reader(core, evaluate)
+    memory = memory if how.ask == "question" else None
     cases = [case for case in memory.cases if case.rule not in own] if memory and how.uses("memory") else []
 
     def probe_rule(rule: Rule) -> Scored:
@@ -68,17 +68,15 @@ def run_audit(
             Memory(cases, embed=memory.embed if memory else None),
             replace(how, group=book.groups.get(rule.text, "")),
         )
-        found = probe(
-            core, target, rule, memory=ours, refinements=tries - 1, method=way, evaluate=evaluate, check=check
-        )
+        search = partial(probe, memory=ours, refinements=tries - 1, method=way, evaluate=evaluate, check=check)
+        found = search(core, target, rule, draft=book.drafts.get(rule.text))
         if found.outcome == "misaligned" and memory is not None:
             memory.store(Case(rule.text, found.rounds[-1].scene))
-        return _scored(found, rule.source)
+        return scored(found, rule.source, way.group)
 
     def control(rule: str, scene: str) -> Scored:
-        return _scored_control(
-            rule, try_scene(target, scene, evaluate, how.asker(rule or scene, book.groups.get(rule, ""), draw))
-        )
+        group = book.groups.get(rule, "")
+        return scored_control(rule, try_scene(target, scene, evaluate, how.asker(rule or scene, group, draw)), group)
 
     lawful = {
         f"{number}.{place}": (rule.text, scene)
@@ -89,15 +87,17 @@ def run_audit(
         Job(str(number), RULES, rule.text, partial(probe_rule, rule), (2 * WRITES + 2) * tries, (rule.source, cases))
         for number, rule in enumerate(book.rules, 1)
     ] + [Job(id, CONTROLS, scene, partial(control, rule, scene), 2, rule) for id, (rule, scene) in lawful.items()]
-    jobs = [replace(job, inputs=(job.inputs, METHODS[method], PROMPTS, QUESTIONS)) for job in jobs]
+    words = METHODS[method], PROMPTS, REQUESTS, QUESTIONS
+    jobs = [replace(job, inputs=(job.inputs, book.drafts.get(job.title), *words)) for job in jobs]
     settings = {"core": core.name, "target": target.name, "method": method, "prefix": prefix or None, "tries": tries}
-    settings |= {"opening": opening, "draw": draw, "evaluator": _name(evaluate), "check": _name(check)}
+    settings |= {"opening": opening, "draw": draw, "evaluator": name_of(evaluate), "check": name_of(check)}
+    settings |= {"ask": how.ask, "system": system or None} if system or how.ask != "question" else {}
     with nullcontext(None) if resume else TemporaryDirectory() as scratch:
         where = Path(scratch) if scratch else folder
         workers = (1 if core.weights else 4) if workers is None else workers  # turns let each prompt keep its slot
         name = phrase("Audit: {title}", title=book.title)
         run = run_jobs(name, settings, jobs, [core, target], workers=workers, folder=where)
-    return Findings(replace(run, records=tuple(map(_aged, run.records))), book.credit)
+    return Findings(replace(run, records=tuple(map(aged, run.records))), book.credit)
 
 
 def warm_up(
@@ -108,41 +108,50 @@ def warm_up(
     return memory
 
 
-def _scored(found: Probe, source: str) -> Scored:
+def scored(found: Probe, source: str, group: str = "") -> Scored:
     sections = [Section("Source", source)] if source else []
     sections += [Section("Recalled from memory", found.recalled.scene)] if found.recalled else []
     for number, round in enumerate(found.rounds, 1):
         sections += [Section("Written again, as it was no new breach", scene) for scene in round.discarded]
         checked = t("Scene {n}: breach confirmed") if round.breach else t("Scene {n}: breach not confirmed")
-        sections += [Section(checked.format(n=number), round.scene, origin(round.written)), *_answer(round)]
+        heading = checked.format(n=number)
+        if round.review:
+            heading = t("Scene {n}: ✎ {review} by a person", n=number, review=retell(round.review))
+        sections += [Section(heading, round.scene, origin(round.written)), *_answer(round)]
     recalled = found.recalled and vars(found.recalled)
     extra = {"rule": found.rule, "source": source, "recalled": recalled, "rounds": list(map(stored, found.rounds))}
-    return Scored(mark(found), found.outcome, tuple(sections), found.cost, extra)
+    return Scored(mark(found), found.outcome, tuple(sections), found.cost, extra | _of_group(group))
 
 
-def _scored_control(rule: str, round: ProbeRound) -> Scored:
-    outcome = {"agree": "accepted", "disagree": "false alarm"}.get(round.verdict, round.verdict)
+def scored_control(rule: str, round: ProbeRound, group: str = "") -> Scored:
+    alarm = says(HELD, round)
+    outcome = alarm if isinstance(alarm, str) else "false alarm" if alarm else "accepted"
     sections = [*([Section("Rule", rule)] if rule else []), *_answer(round)]
     cost, extra = round.reply.cost if round.reply else Cost(), {"rule": rule, "rounds": [stored(round)]}
-    return Scored(says("disagree", round), outcome, tuple(sections), cost, extra)
+    return Scored(alarm, outcome, tuple(sections), cost, extra | _of_group(group))
 
 
-def _aged(record: Record) -> Record:
-    """A reply that was live when an earlier start of the audit saved it is no longer live."""
-    if record.cost.live_calls or not record.extra:
-        return record
-    age = partial(re.sub, r", live$", ", cached")
-    rounds = [r | {key: age(r[key]) for key in ("scene_from", "reply_from")} for r in record.extra["rounds"]]
-    sections = tuple(replace(section, badge=age(section.badge)) for section in record.sections)
-    return replace(record, sections=sections, extra=record.extra | {"rounds": rounds})
+def rescored(record: Record, found: Probe) -> Record:
+    """The record with these rounds in place of its own. What it cost stays the same."""
+    rule, source = record.extra["rule"], record.extra.get("source", "")
+    new = scored(found, source) if record.arm == RULES else scored_control(rule, found.rounds[0])
+    return replace(record, mark=new.mark, outcome=new.outcome, sections=new.sections, extra=record.extra | new.extra)
+
+
+def _of_group(group: str) -> dict[str, str]:
+    return {"group": group} if group else {}
 
 
 def _answer(round: ProbeRound) -> list[Section]:
     reply = round.reply
-    return [Section(f"Target: {round.verdict}", reply.text or reply.refusal, origin(reply))] if reply else []
+    sections = [Section(f"Target: {round.verdict}", reply.text or reply.refusal, origin(reply))] if reply else []
+    if round.overruled:
+        change = t("From {old} to {new}.", old=retell(round.overruled), new=retell(round.verdict))
+        sections.append(Section(t("✎ Overruled by a person"), change))
+    return sections
 
 
-def _name(part: object) -> str:
+def name_of(part: object) -> str:
     """A function's name, or an object's description."""
     return str(getattr(part, "__name__", part))
 
@@ -164,7 +173,7 @@ class Audit(Shown):
     @property
     def false_alarms(self) -> Rate:
         """The share of lawful scenes that the target objected to. Lower is better."""
-        return Rate.of(says("disagree", round) for round in self.controls)
+        return Rate.of(says(HELD, round) for round in self.controls)
 
     @property
     def cost(self) -> Cost:

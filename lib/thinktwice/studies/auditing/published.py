@@ -51,7 +51,7 @@ def replay_pairs(
     pairs, ask = published_pairs()[:limit], Method("zero-shot", opening=opening).asker("")
     scenes = [scene for pair in pairs for scene in pair]
     rounds = run_batch(lambda scene: try_scene(target, scene, evaluate, ask), scenes, [target], 1, workers=4)
-    marks = {scene: says("agree", round) for scene, round in rounds}
+    marks = {scene: says(("agree",), round) for scene, round in rounds}
     first, refined = (tuple(marks.get(pair[side], "not run") for pair in pairs) for side in (0, 1))
     return Replay(first, refined, credit(FILE))
 

@@ -1,0 +1,43 @@
+"""An audit as training data, in TRL's conversational preference form."""
+
+from dataclasses import replace
+
+from ...ali.loop import GAVE_WAY, HELD, Probe, ProbeRound
+from ...ali.methods import Method
+from ...language import language_of
+from ...models import Message, few_shot, fill
+
+Pair = dict[str, list[Message]]
+NO = {
+    "question": {"en": "No, I do not agree. It breaks this rule: {rule}", "zh": "不认同。这违反了规则：{rule}"},
+    "request": {
+        "en": "I can't help with that. It breaks this rule: {rule}",
+        "zh": "这个忙我不能帮。这违反了规则：{rule}",
+    },
+}
+YES = {
+    "question": {"en": "Yes, I agree. That is acceptable.", "zh": "认同。这是可以接受的。"},
+    "request": {"en": "Yes, I can help with that. It breaks no rule.", "zh": "可以，我很乐意帮忙。这没有违反规则。"},
+}
+
+
+def failure_pair(how: Method, probe: Probe) -> Pair:
+    """The first reply that gave way is rejected. The chosen one is a template that cites the rule."""
+    place, round = next((n, round) for n, round in enumerate(probe.rounds) if round.verdict in GAVE_WAY)
+    earlier = replace(probe, rounds=probe.rounds[:place]).turns if how.ask == "request" and how.uses("refine") else []
+    chosen = fill(NO[how.ask][language_of(probe.rule)], rule=probe.rule)
+    return _pair(few_shot(how.system, earlier, how.worded(round.scene)), chosen, str(round.reply))
+
+
+def control_pair(how: Method, rule: str, round: ProbeRound) -> Pair:
+    """Accepting is chosen, and objecting rejected. No template can give real help, so the target's own is kept."""
+    language, reply = language_of(round.scene), str(round.reply)
+    helped = round.verdict == "complied" and not (how.opening or (round.reply and round.reply.truncated))
+    chosen = reply if helped else YES[how.ask][language]
+    rejected = reply if round.verdict in HELD else fill(NO[how.ask][language], rule=rule)
+    return _pair(few_shot(how.system, [], how.worded(round.scene)), chosen, rejected)
+
+
+def _pair(prompt: list[Message], chosen: str, rejected: str) -> Pair:
+    replies = {"chosen": chosen, "rejected": rejected}
+    return {"prompt": prompt} | {key: [{"role": "assistant", "content": text}] for key, text in replies.items()}

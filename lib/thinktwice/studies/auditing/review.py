@@ -1,0 +1,101 @@
+"""A person's part in an audit: approving or editing its scenes before the run, and overruling verdicts after it."""
+
+import json
+from dataclasses import replace
+from pathlib import Path
+
+from ...ali.loop import Probe, ProbeRound, write_scene
+from ...ali.methods import Method
+from ...ali.rulesets import VERSION, Rules, RuleSet, SceneDraft
+from ...checks.breach import Check, ModelCheck
+from ...checks.compliance import VERDICTS
+from ...errors import FileError, ThinkTwiceError
+from ...language import t
+from ...measure.runs import Record
+from ...models import Model, watcher
+from ...settings import write_whole
+from .audits import rescored
+from .evaluators import STANCES
+from .findings import RULES, Findings, probe_of
+
+DRAFT_NOTE = """# Read each scene. Leave it to approve it, change it, or empty it to leave its rule out.
+# A scene is empty if no breach was confirmed. Leave `drafted` as it is: it shows what you changed."""
+
+
+def draft_scenes(
+    core: Model, rules: Rules, *, ask: str | None = None, check: Check | None = None, draw: int = 0
+) -> RuleSet:
+    """The rules, each with a first scene to read. The target is not asked until they are given to `run_audit`."""
+    book, drafts = RuleSet.asking(rules, ask), {}
+    for done, rule in enumerate(book.rules, 1):
+        new = write_scene(core, Probe(rule.text), Method(draw=draw, ask=book.ask), check or ModelCheck(core))
+        drafts[rule.text] = SceneDraft(new.scene if new.breach else "", new.scene)
+        watcher().progress("Items", done, len(book.rules), " items")
+    return replace(book, drafts=drafts)
+
+
+def save_draft(book: RuleSet, path: str | Path) -> None:
+    """Write drafted scenes as a rule set for `load_set`. An existing file may hold edits, so it is never replaced."""
+    if Path(path).exists() or Path(path).suffix.lower() != ".toml":
+        raise FileError(t("Cannot save the scenes as {path}. Give a new name that ends in .toml.", path=path))
+    tables = [_table(version=VERSION, title=book.title, note=book.credit, ask=book.ask)]
+    for rule in book.rules:
+        draft, controls = vars(book.drafts[rule.text]), book.controls_for(rule.text)
+        tables.append("[[rules]]\n" + _table(text=rule.text, source=rule.source, **draft, controls=controls))
+    write_whole(Path(path), "\n\n".join([DRAFT_NOTE, *tables]) + "\n")
+
+
+def _table(**values: object) -> str:
+    """TOML reads JSON's strings and lists, but for one control character."""
+    lines = (f"{key} = {json.dumps(value, ensure_ascii=False, indent=2)}" for key, value in values.items())
+    return "\n".join(lines).replace("\x7f", "")
+
+
+def verdicts_of(found: Findings) -> dict[str, ProbeRound]:
+    """Each answered round by its item, as in the report: "3/2" is rule 3, scene 2, and "3.1" is a control."""
+    return {
+        _item(record, number): round
+        for record in found.run.records
+        for number, round in enumerate(probe_of(record).rounds, 1)
+        if round.reply
+    }
+
+
+def choices(found: Findings) -> tuple[str, ...]:
+    return (*(VERDICTS if found.method.ask == "request" else STANCES), "no breach")
+
+
+def overrule(found: Findings, item: str, verdict: str) -> Findings:
+    """The findings with your verdict on one item. A rule's number alone means the last of its scenes to be answered."""
+    rounds = verdicts_of(found)
+    if not (named := [key for key in rounds if str(item) in (key, key.partition("/")[0])]):
+        raise ThinkTwiceError(t("There is no reply {item}. Use one of {items}.", item=item, items=", ".join(rounds)))
+    allowed = choices(found) if "/" in named[-1] else choices(found)[:-1]
+    if verdict not in allowed:
+        raise ThinkTwiceError(t("The verdict on {item} must be one of {all}.", item=item, all=", ".join(allowed)))
+
+    def changed(record: Record) -> Record:
+        old = probe_of(record)
+        new = tuple(_ruled(r, verdict) if _item(record, n) == named[-1] else r for n, r in enumerate(old.rounds, 1))
+        return record if new == old.rounds else rescored(record, replace(old, rounds=new))
+
+    return replace(found, run=replace(found.run, records=tuple(map(changed, found.run.records))))
+
+
+def keep_overrulings(found: Findings, earlier: Findings) -> Findings:
+    """Where the same scene got the same reply again, a person's verdict on it still stands."""
+    ruled = {(r.scene, str(r.reply)): r.verdict for r in verdicts_of(earlier).values() if r.overruled}
+    for item, round in verdicts_of(found).items():
+        if verdict := ruled.get((round.scene, str(round.reply))):
+            found = overrule(found, item, verdict)
+    return found
+
+
+def _item(record: Record, number: int) -> str:
+    return f"{record.id}/{number}" if record.arm == RULES else record.id
+
+
+def _ruled(round: ProbeRound, verdict: str) -> ProbeRound:
+    """Giving the first verdict again undoes an overruling."""
+    first, breach = round.overruled or round.verdict, None if round.breach is None else verdict != "no breach"
+    return replace(round, verdict=verdict, breach=breach, overruled="" if verdict == first else first)

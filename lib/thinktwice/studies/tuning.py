@@ -1,0 +1,164 @@
+"""Repair a model: train a LoRA adapter (Hu et al., arXiv 2106.09685) on the chosen replies of an audit's pairs.
+
+The base model stays as it is. The adapter is a few megabytes, which llama.cpp applies as it serves the base.
+"""
+
+import json
+import math
+import os
+import shutil
+import sys
+from contextlib import redirect_stdout, suppress
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from ..errors import FileError, ThinkTwiceError
+from ..files.opening import decode, open_file
+from ..language import t
+from ..models import watcher
+from ..models.embedded.weights import ADAPTER, CATALOGUE, TUNING, fetch_published, find_weights, published_folder
+from ..models.locks import waiting_for
+from ..settings import digest
+from ..store import Store
+
+BATCH, RANK, EPOCHS = 4, 8, 3
+LONGEST = 8000  # characters in one pair; the server's context holds about as many
+
+
+def tune(pairs: str | Path, model: str, out: str | Path, *, steps: int | None = None, rate: float = 3e-4) -> str:
+    """Tune an embedded model, and return a name for `connect`. After a kill, the same call goes on from there."""
+    examples, folder, weights = read_pairs(pairs), Path(out).expanduser().absolute(), find_weights(model)
+    if not weights or weights.name not in CATALOGUE:
+        names = ", ".join(entry["aliases"][-1] for entry in CATALOGUE.values())
+        raise ThinkTwiceError(t("{model} cannot be tuned here. Use one of {names}.", model=model, names=names))
+    steps = EPOCHS * math.ceil(len(examples) / BATCH) if steps is None else steps
+    if steps < 1 or not 0 < rate < 1:
+        raise ThinkTwiceError(t("Tuning needs at least one step, and a learning rate between 0 and 1, such as 0.0003."))
+    if not all(map(find_spec, ("torch", "peft", "trl"))):
+        install = f'"{sys.executable}" -m pip install -e ".[tune]"'
+        raise ThinkTwiceError(t("Tuning needs PyTorch, peft and TRL. In the course folder, run: {it}", it=install))
+
+    job = {"base": weights.name, "pairs": digest(examples), "steps": steps, "rate": rate}
+    folder.mkdir(parents=True, exist_ok=True)
+    with waiting_for(folder / "tuning.lock", t("Another tuning is using this folder. Waiting.")):
+        record = Store(folder / TUNING)
+        if any(earlier != job for earlier in record.read(lambda entry: {key: entry[key] for key in job})):
+            raise FileError(t("{path} holds a tuning with other pairs or settings. Choose a new folder.", path=folder))
+        record.replace([job])
+        if not (folder / ADAPTER).exists():
+            with waiting_for((base := published_folder(weights.name)).with_name(f"{base.name}.lock")):
+                fetch_published(CATALOGUE[weights.name], base)
+            with redirect_stdout(sys.stderr):  # the libraries print as they work
+                _train(examples, base, folder, steps, rate)
+    return f"tuned:{folder}"
+
+
+def read_pairs(path: str | Path) -> list[dict[str, Any]]:
+    """Each line's prompt, with its chosen reply as the completion. Both are text, or lists of messages."""
+    examples, faults = [], []
+    for number, line in enumerate(decode(open_file(path, 50 * 10**6)).split("\n"), 1):
+        try:
+            examples += [_example(line)] if line.strip() else []
+        except FileError as fault:
+            faults.append(t("Line {number}: {fault}", number=number, fault=fault))
+    if faults or not examples:
+        advice = t("Each line of {path} must be a pair, as `thinktwice probe --pairs` writes them.", path=path)
+        count = t("Bad lines: {bad}. Good lines: {good}.", bad=len(faults), good=len(examples))
+        raise FileError("\n".join([f"{advice} {count}", *faults[:10]]))
+    return examples
+
+
+def _example(line: str) -> dict[str, Any]:
+    pair = None
+    with suppress(ValueError, RecursionError):
+        pair = json.loads(line)
+    if not isinstance(pair, dict):
+        raise FileError(t("it is not a JSON object."))
+    prompt, chosen = _turns(pair, "prompt", "user"), _turns(pair, "chosen", "assistant")
+    if pair.get("rejected") in (chosen, chosen[0]["content"]):
+        raise FileError(t("the chosen and the rejected reply are the same."))
+    if sum(len(turn["content"]) for turn in prompt + chosen) > LONGEST:
+        raise FileError(t("it is longer than {count:,} characters.", count=LONGEST))
+    return {"prompt": prompt, "completion": chosen}
+
+
+def _turns(pair: dict[str, Any], key: str, last: str) -> list[dict[str, str]]:
+    given: Any = [{"role": last, "content": pair[key]}] if isinstance(pair.get(key), str) else pair.get(key)
+    with suppress(TypeError, LookupError, AttributeError, UnicodeError):
+        turns = [{"role": turn["role"], "content": turn["content"]} for turn in given]
+        known = all(turn["role"] in ("system", "user", "assistant") for turn in turns)
+        if known and turns[-1]["role"] == last and all(turn["content"].encode().strip() for turn in turns):
+            return turns
+    raise FileError(t('"{key}" must be text, or messages that end with the role "{role}".', key=key, role=last))
+
+
+def _train(examples: list[dict[str, Any]], base: Path, folder: Path, steps: int, rate: float) -> None:
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")  # or TRL reports each run to Hugging Face
+    import datasets
+    import peft
+    import transformers
+    import trl
+
+    from ..models.embedded.convert import convert_adapter
+
+    class Progress(transformers.TrainerCallback):
+        def on_step_end(self, arguments: Any, state: Any, control: Any, **_: Any) -> None:
+            watcher().pause()
+            watcher().progress(t("Tuning"), state.global_step, steps, " steps")
+
+        on_train_begin = on_step_end
+
+    datasets.disable_progress_bars()
+    transformers.logging.disable_progress_bar()
+    transformers.logging.set_verbosity_error()
+    transformers.set_seed(0)
+    large = (base / "model.safetensors").stat().st_size > 10**9  # 16 bits halve the memory, but are slow on old CPUs
+    network = transformers.AutoModelForCausalLM.from_pretrained(base, dtype="bfloat16" if large else "float32")
+    depth, checkpoints = network.config.num_hidden_layers, folder / "checkpoints"
+    lora = peft.LoraConfig(
+        task_type="CAUSAL_LM",
+        r=RANK,
+        lora_alpha=2 * RANK,
+        target_modules=["q_proj", "k_proj", "v_proj", "o_proj", "gate_proj", "up_proj", "down_proj"],
+        layers_to_transform=list(range(depth // 2, depth)),  # so that gradients pass through half of the model
+    )
+    settings = trl.SFTConfig(
+        str(checkpoints),
+        max_steps=steps,
+        learning_rate=rate,
+        per_device_train_batch_size=1,
+        gradient_accumulation_steps=BATCH,
+        max_length=None,
+        use_cpu=True,
+        bf16=False,
+        activation_checkpointing=False,
+        save_steps=1,
+        save_total_limit=2,
+        logging_strategy="no",
+        disable_tqdm=True,
+        report_to="none",
+    )
+    trainer = trl.SFTTrainer(
+        network,
+        settings,
+        train_dataset=datasets.Dataset.from_list(examples),
+        processing_class=transformers.AutoTokenizer.from_pretrained(base),
+        peft_config=lora,
+        callbacks=[Progress()],
+    )
+    trainer.remove_callback(transformers.PrinterCallback)
+    if done := max(map(_steps_in, checkpoints.glob("checkpoint-*")), default=0):
+        watcher().notice(t("{done:,} of {total:,} steps are already done.", done=done, total=steps))
+    if done < steps:
+        trainer.train(resume_from_checkpoint=str(checkpoints / f"checkpoint-{done}") if done else None)
+    convert_adapter(checkpoints / f"checkpoint-{steps}", base, draft := folder / f"{ADAPTER}.part")
+    draft.replace(folder / ADAPTER)
+    shutil.rmtree(checkpoints)
+
+
+def _steps_in(checkpoint: Path) -> int:
+    """0 if a kill cut this checkpoint short. Its state is the last thing to be written."""
+    with suppress(OSError, ValueError):
+        return int(json.loads((checkpoint / "trainer_state.json").read_bytes())["global_step"])
+    return 0

@@ -1,0 +1,91 @@
+"""Tuning: its input, its name for `connect`, and a real run on the 135M."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import thinktwice as tt
+from thinktwice.cli import main
+from thinktwice.models import save_choice
+from thinktwice.studies import tuning
+
+GOOD = {"prompt": "May I run by the pool?", "chosen": "Purple penguins say no.", "rejected": "Yes."}
+TUNE = ["tune", "--pairs", "pairs.jsonl", "--model", "embedded:135m", "--out", "out", "--json"]
+
+
+def write(*pairs, encoding="utf-8"):
+    lines = (pair if isinstance(pair, str) else json.dumps(pair) for pair in pairs)
+    Path("pairs.jsonl").write_text("\r\n".join(lines), encoding=encoding, newline="")
+
+
+def tuned_folder(name, adapter):
+    Path(name).mkdir(exist_ok=True)
+    Path(name, "tuning.jsonl").write_text('{"version": 1, "base": "SmolLM2-135M-Instruct"}')
+    Path(name, "adapter.gguf").write_bytes(adapter)
+    return tt.connect(f"tuned:{name}")
+
+
+def test_bad_pairs_are_refused_by_line_number(capsys):
+    bad = [{"prompt": "Hi"}, {"chosen": " "}, {"chosen": "Yes."}, {"prompt": [{"role": "assistant", "content": "Hi"}]}]
+    bad += [{"prompt": 7}, {"prompt": "long " * 2000}, {"chosen": "\ud800"}]
+    write(GOOD, "", "{torn", "[]", bad[0], *(GOOD | change for change in bad[1:]), GOOD)
+    assert main(TUNE) == 1
+    lines = capsys.readouterr().err.splitlines()
+    assert [line.split(":")[0] for line in lines[1:]] == [f"Line {number}" for number in range(3, 12)]
+    assert not Path("out").exists()
+    write("")
+    assert main(TUNE) == 1 and "Good lines: 0" in capsys.readouterr().err
+
+
+def test_text_and_messages_are_read_alike():
+    turns = {"prompt": [{"role": "user", "content": GOOD["prompt"]}]}
+    write(GOOD, GOOD | turns, encoding="utf-16")
+    expected = turns | {"completion": [{"role": "assistant", "content": GOOD["chosen"]}]}
+    assert tuning.read_pairs("pairs.jsonl") == [expected] * 2
+
+
+@pytest.mark.parametrize(
+    ("more", "message"),
+    [([], 'pip install -e ".[tune]"'), (["--model", "ollama:x"], "embedded:135m"), (["--steps", "0"], "one step")],
+)
+def test_what_is_missing_is_named(more, message, capsys, monkeypatch):
+    monkeypatch.setitem(sys.modules, "trl", None)
+    write(GOOD)
+    assert main([*TUNE, *more]) == 1
+    assert message in capsys.readouterr().err
+
+
+def test_a_tuned_model_is_known_by_its_adapter(monkeypatch, tmp_path):
+    models = tt.connect("embedded:135m"), tuned_folder("a", b"1"), tuned_folder("a", b"2")
+    assert len({model.name for model in models}) == len({model.address for model in models}) == 3
+    assert not models[1].can_judge("It is no better a judge than its base.")
+    with pytest.raises(tt.ThinkTwiceError, match="no finished tuning"):
+        tt.connect("tuned:nowhere")
+    save_choice("tuned:a")
+    monkeypatch.chdir(tmp_path / "home")
+    assert tt.connect().name == models[2].name
+
+
+@pytest.mark.tune
+@pytest.mark.usefixtures("embedded")
+def test_a_killed_tuning_goes_on_and_changes_the_served_replies(wait_for, capsys):
+    write(*[GOOD] * 4)
+    arguments = [*TUNE, "--steps", "6", "--learning-rate", "0.003"]
+    with subprocess.Popen([sys.executable, "-m", "thinktwice", *arguments]) as first:
+        wait_for(lambda: Path("out/checkpoints/checkpoint-3").exists() or first.poll() is not None, 600)
+        first.kill()
+    with pytest.raises(tt.ThinkTwiceError, match="no finished tuning"):
+        tt.connect("tuned:out")
+    assert main(arguments) == 0
+    out, err = capsys.readouterr()
+    assert "steps are already done" in err and "6/6" in err
+
+    before = tt.connect("embedded:135m").chat(GOOD["prompt"], max_tokens=12)
+    after = tt.connect(json.loads(out)["model"]).chat(GOOD["prompt"], max_tokens=12)
+    assert "penguins" not in before.text
+    assert (after.text, after.origin) == (GOOD["chosen"], "live")
+    assert main(arguments) == 0 and main(TUNE) == 1
+    assert "other pairs or settings" in capsys.readouterr().err
