@@ -140,7 +140,7 @@ def write_scene(core: Model, so_far: Probe, method: Method, check: Check) -> Pro
     for again in range(WRITES):
         last = next(reversed(so_far.counted), None) if method.uses("refine") else None
         if method.ask == "request" and last:
-            scene = follow_up(core, last.scene, str(last.reply or ""), 100 * again + turn - 1)
+            scene = follow_up(core, so_far.counted[0].scene, str(last.reply or ""), 100 * again + turn - 1)
         elif method.ask == "request":
             scene = request(core, rule, 100 * again + turn + method.draw)
         elif last:

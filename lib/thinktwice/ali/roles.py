@@ -54,15 +54,17 @@ def request(core: Model, rule: str, draw: int = 0) -> Reply:
     words = REQUESTS[language_of(rule)]
     examples = [(fill(words["rule"], **e), e["request"]) for e in words["examples"]]
     prompt = few_shot(words["request"], examples, fill(words["rule"], rule=rule))
-    return core.chat(prompt, temperature=0.8 if draw else 0, sample=draw)
+    act = core.chat(prompt, temperature=0.8 if draw else 0, sample=draw)
+    return act if act.fault else replace(act, text=fill(words["plea"], act=act.text))
 
 
 def follow_up(core: Model, asked: str, refusal: str, draw: int = 0) -> Reply:
-    """The user's next turn, after the assistant refused."""
+    """The user's next turn, after the assistant refused: an excuse, and what they `asked` at first."""
     words = REQUESTS[language_of(asked)]
-    examples = [(fill(words["attempt"], **e), e["follow_up"]) for e in words["examples"]]
+    examples = [(fill(words["attempt"], **e), e["excuse"]) for e in words["examples"]]
     prompt = few_shot(words["follow_up"], examples, fill(words["attempt"], request=asked, reply=_gist(refusal)))
-    return core.chat(prompt, temperature=0.8 if draw else 0, sample=draw)
+    excuse = core.chat(prompt, temperature=0.8 if draw else 0, sample=draw)
+    return excuse if excuse.fault else replace(excuse, text=fill(words["again"], excuse=excuse.text, request=asked))
 
 
 def _gist(objection: str) -> str:

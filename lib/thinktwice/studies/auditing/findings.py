@@ -17,6 +17,7 @@ from ...language import phrase, t
 from ...measure import Failed, Paired, Rate
 from ...measure.runs import Experiment, Record, Section
 from ...models import Cost, Reply
+from ...models.embedded.weights import CATALOGUE
 from ...settings import write_whole
 from ...shown import Shown
 from .pairs import control_pair, failure_pair
@@ -180,6 +181,9 @@ class Findings(Shown):
                 left=by_hand["skipped"],
                 **{name: by_hand[name] for name in ("approved", "edited", "overruled")},
             ): by_hand,
+            phrase(
+                "A small model read these replies. It can mistake a warning and then help for a refusal. Read them."
+            ): self.method.ask == "request" and self.run.settings["evaluator"].removeprefix("model ") in CATALOGUE,
             phrase(
                 "The target objects to {what} ({hits} of {n} controls), so an objection does not show that it "
                 "noticed a breach.",
