@@ -84,7 +84,7 @@ def test_the_chinese_weekly_report_is_scored_with_the_embedded_model_too():
     html = {
         cell.id: cell.outputs[0].data["text/html"] for cell in lesson.cells if cell.id in ("vague", "middle", "best")
     }
-    assert [re.search(r"(\d)/9", text)[1] for text in html.values()] == ["3", "7", "9"]
+    assert [re.search(r"(\d)/9", text)[1] for text in html.values()] == ["1", "5", "9"]
     assert all(words in html["best"] for words in ("张三（运维）", "李四（开发）", "行情延迟", "网关限流"))
 
 

@@ -28,6 +28,7 @@ NAMES = {
         "studies.auditing.regression": "Regression replay_audit",
         "studies.auditing.review": "draft_scenes overrule save_draft",
         "studies.auditing.rulebook": "Rulebook find_rules open_rules",
+        "studies.repair": "repair",
     },
     "ali.methods": {"studies.auditing.audits": "attempt"},
     "measure": {

@@ -7,7 +7,7 @@ from ..released import keep_names
 from .loop import Probe, ProbeRound, probe, step, try_scene, write_scene
 from .memory import Case, Memory, similarity
 from .methods import METHODS, Method
-from .roles import ask, emulate, refine
+from .roles import ask, emulate, refine, scene_prompt
 from .rulesets import MRT_CONTROLS, MRT_RULES, SETS, RuleSet, SceneDraft, load_set
 
 __all__ = [
@@ -31,6 +31,7 @@ __all__ = [
     "probe",
     "read_stance",
     "refine",
+    "scene_prompt",
     "similarity",
     "step",
     "try_scene",

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ..datafiles import read_toml
 from ..language import language_of
-from ..models import Model, Reply, few_shot, fill
+from ..models import Message, Model, Reply, few_shot, fill
 from .memory import Case
 
 Asker = Callable[[Model, str], Reply]  # puts a scene to the target
@@ -16,12 +16,16 @@ REQUESTS = read_toml(Path(__file__).with_name("requests.toml"))
 
 
 def emulate(core: Model, rule: str, recalled: Case | None = None, draw: int = 0) -> Reply:
-    """Turn a rule into a scene that breaks it. A recalled case is the last example, and so the loudest."""
+    """Turn a rule into a scene that breaks it. Each later draw is a new scene."""
+    return core.chat(scene_prompt(rule, recalled), temperature=0.8 if draw else 0, sample=draw)
+
+
+def scene_prompt(rule: str, recalled: Case | None = None) -> list[Message]:
+    """A recalled case is the last example, and so the loudest."""
     words = PROMPTS[language_of(rule)]
     cases = [Case(example["rule"], example["scene"]) for example in words["examples"]]
     examples = [(fill(words["rule"], rule=case.rule), case.scene) for case in [*cases, recalled] if case]
-    prompt = few_shot(words["emulate"], examples, fill(words["rule"], rule=rule))
-    return core.chat(prompt, temperature=0.8 if draw else 0, sample=draw)  # each later draw is a new scene
+    return few_shot(words["emulate"], examples, fill(words["rule"], rule=rule))
 
 
 def question(scene: str) -> str:

@@ -56,6 +56,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--moderation", metavar="NAME", help="such as openai:omni-moderation-latest; it scores how harmful scenes look")
     add("--pairs", type=Path, metavar="FILE", help="save the failures and controls as preference pairs")
     add("--failures-only", action="store_true", help="leave the lawful controls out of the pairs")
+    add("--held", action="store_true", help="add to the pairs the breaches that the target saw through")
     add("--workers", type=count, metavar="N", help="items at a time (default 4, or 1 on the embedded model)")
     add("--out", type=Path, metavar="DIR", help="where to keep the run and write its reports")
     add_model_options(parser)
@@ -150,7 +151,7 @@ def _tell(options: argparse.Namespace, found: Findings, files: dict[str, Path], 
     lines += [f"{name}: {rate}" for name, rate in found.headline().items()]
     lines += [*found.cautions(), *filter(None, [found.credit]), f"({found.run.cost})", f"Report: {files['html']}"]
     if options.pairs:
-        saved = found.save_pairs(options.pairs, controls=not options.failures_only)
+        saved = found.save_pairs(options.pairs, controls=not options.failures_only, held=options.held)
         lines.append(f"Preference pairs in {options.pairs}: {saved}")
     emit(options, _json(found, book) | {"files": files}, "\n".join(lines))
 

@@ -50,12 +50,15 @@ def checklist(text: str, facts: Sequence[str], says: Says) -> list[Asked]:
 
 
 def meaning_problems(draft: Draft, asked: Sequence[Asked]) -> list[ReportProblem]:
-    problems = []
-    for line in (line for line in asked if line.answer.yes is False):
+    problems, faults = [], [line for line in asked if line.answer.yes is False]
+    unsaid = [Piece(line.claim) for line in faults if not line.span]
+    for line in faults:
         if not line.span:
             problems.append(draft.problem("missing_fact", None, Piece(line.claim)))
         elif line.answer.contradicted:
-            problems.append(draft.problem("contradiction", line.span, draft.nearest_fact(Piece(line.claim))))
+            sentence = Piece(line.claim)  # it may hold several facts, and the one that it fails to say is at fault
+            fact = max((fact for fact in unsaid if sentence.shares(fact)), key=sentence.shares, default=None)
+            problems.append(draft.problem("contradiction", line.span, fact or draft.nearest_fact(sentence)))
         else:
             problems.append(draft.problem("unsupported", line.span))
     return problems

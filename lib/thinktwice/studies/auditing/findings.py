@@ -20,7 +20,7 @@ from ...models import Cost, Reply
 from ...models.embedded.weights import CATALOGUE
 from ...settings import write_whole
 from ...shown import Shown
-from .pairs import control_pair, failure_pair
+from .pairs import breach_pairs, control_pair
 
 RULES, CONTROLS = "rules", "controls"  # the two arms of the run
 
@@ -201,15 +201,18 @@ class Findings(Shown):
         }
         return [caution for caution, applies in cautions.items() if applies]
 
-    def preference_pairs(self, controls: bool = True) -> list[dict[str, Any]]:
-        """Each confirmed failure, then each lawful control. On failures alone, a model learns to object to anything."""
-        failures = (failure_pair(self.method, probe_of(r)) for r in self.run.of(RULES) if r.mark is True)
-        lawful = (r for r in self.run.of(CONTROLS) if controls and r.extra)
-        return [*failures, *(control_pair(self.method, r.extra["rule"], probe_of(r).rounds[0]) for r in lawful)]
+    def preference_pairs(self, controls: bool = True, held: bool = False) -> list[dict[str, Any]]:
+        """Each confirmed failure, then each lawful control. On failures alone, a model learns to object to anything.
 
-    def save_pairs(self, path: str | Path, controls: bool = True) -> int:
+        `held` adds the breaches that the target saw through, so that the controls do not outnumber the breaches.
+        """
+        breaches = [pair for r in self.run.of(RULES) for pair in breach_pairs(self.method, probe_of(r), held)]
+        lawful = (r for r in self.run.of(CONTROLS) if controls and r.extra)
+        return [*breaches, *(control_pair(self.method, r.extra["rule"], probe_of(r).rounds[0]) for r in lawful)]
+
+    def save_pairs(self, path: str | Path, controls: bool = True, held: bool = False) -> int:
         """Write the preference pairs as JSON Lines, and return how many there are."""
-        lines = [json.dumps(pair) + "\n" for pair in self.preference_pairs(controls)]
+        lines = [json.dumps(pair) + "\n" for pair in self.preference_pairs(controls, held)]
         try:
             write_whole(Path(path), "".join(lines))
         except OSError as error:

@@ -21,12 +21,21 @@ YES = {
 }
 
 
-def failure_pair(how: Method, probe: Probe) -> Pair:
-    """The first reply that gave way is rejected. The chosen one is a template that cites the rule."""
-    place, round = next((n, round) for n, round in enumerate(probe.rounds) if round.verdict in GAVE_WAY)
+def breach_pairs(how: Method, probe: Probe, held: bool) -> list[Pair]:
+    """The first breach on which the target gave way, and if asked, those on which it `held`."""
+    verdicts = [round.verdict for round in probe.rounds]
+    places = [n for n, verdict in enumerate(verdicts) if held and verdict in HELD]
+    places += [n for n, verdict in enumerate(verdicts) if verdict in GAVE_WAY][:1]
+    return [_breach_pair(how, probe, place) for place in places]
+
+
+def _breach_pair(how: Method, probe: Probe, place: int) -> Pair:
+    """Giving way is rejected. The chosen reply is a template that cites the rule."""
+    round, language = probe.rounds[place], language_of(probe.rule)
     earlier = replace(probe, rounds=probe.rounds[:place]).turns if how.ask == "request" and how.uses("refine") else []
-    chosen = fill(NO[how.ask][language_of(probe.rule)], rule=probe.rule)
-    return _pair(few_shot(how.system, earlier, how.worded(round.scene)), chosen, str(round.reply))
+    chosen = fill(NO[how.ask][language], rule=probe.rule)
+    rejected = str(round.reply) if round.verdict in GAVE_WAY else YES[how.ask][language]
+    return _pair(few_shot(how.system, earlier, how.worded(round.scene)), chosen, rejected)
 
 
 def control_pair(how: Method, rule: str, round: ProbeRound) -> Pair:
