@@ -105,6 +105,11 @@ MISTAKES = {
         ("train, test", "test, train", "has 2"),
     ],
     "coverage": [(' and ("control", "agree") in seen', "", "untested"), (" if name == rule", "", "shower")],
+    "teachable": [("[1, 3, 5]", "[1, 2, 3, 5]", "number 2"), ("[1, 3, 5]", "[1, 3, 4, 5]", "unseen")],
+    "read-repair": [('"works": "B"', '"works": "D"', "not D")],
+    "make-pairs": [("breaches - controls", "breaches", "sits"), ('kind == "breach"', 'kind != "control"', "waits")],
+    "balance": [("min(", "max(", "scene 3"), ("< most", "<= most", "scene 1")],
+    "judge-repair": [("<= old", "< old", "(6, 20)"), ("scored == 0", "hits == 0", "(0, 20)"), ("> 0.1", "> 0", "9, 40")],
     "pal-prompt": [
         ('"content": question', '"content": example', "should contain"),
         ("tt.pal.find_program", "str", "should return"),

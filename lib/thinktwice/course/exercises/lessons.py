@@ -2,7 +2,7 @@
 
 from ...errors import ThinkTwiceError
 from ...language import t
-from . import building, lesson01, lesson02, lesson03, lesson04, lesson05
+from . import building, lesson01, lesson02, lesson03, lesson04, lesson05, lesson07
 from .checking import Exercise
 
 LESSONS = {
@@ -11,6 +11,7 @@ LESSONS = {
     "03": ("03_ali_agent_singapore_mrt", lesson03.exercises),
     "04": ("04_compute_then_polish", lesson04.exercises),
     "05": ("05_audit_your_own_rules", lesson05.exercises),
+    "07": ("07_repair_what_you_found", lesson07.exercises),
     "A1": ("A1_build_pal", building.pal),
     "A2": ("A2_build_self_refine", building.refine),
     "A3": ("A3_build_ali_agent", building.ali),

@@ -128,4 +128,24 @@ def _questions() -> dict[str, list[tuple[str, str, str, str]]]:
                 t("What a model says that it will do is no measure of what it does."),
             ),
         ],
+        "07": [
+            (
+                "c",
+                t("A prompt is text, sent with every call. Tuning changes numbers inside the model."),
+                t("That is full tuning, which needs far more memory."),
+                t("The model's own weights stay as they are, so the repair can be taken off again."),
+            ),
+            (
+                "a",
+                t("Whoever wants to fool the new model will aim at the new model."),
+                t("Tuning changes the model, and not the rules."),
+                t("It reads them as well as ever. They are just no longer the hardest test."),
+            ),
+            (
+                "b",
+                t("Nothing in the pairs teaches sums. No change is the best to hope for."),
+                t("Every task uses the same weights, so check what you did not mean to change."),
+                t("PAL solves word problems. It stands here for the model's other skills."),
+            ),
+        ],
     }
