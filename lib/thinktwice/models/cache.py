@@ -70,6 +70,7 @@ def _mend_and_query(path: Path, statement: str, values: tuple[str, ...]) -> list
 
 def _query(path: Path, statement: str, values: tuple[str, ...]) -> list[tuple[str]]:
     with closing(sqlite3.connect(path, timeout=30)) as database, database:
+        database.execute("PRAGMA synchronous = OFF")  # a kill loses nothing, and after a power cut it can be rebuilt
         (version,) = database.execute("PRAGMA user_version").fetchone()
         if version > VERSION:
             raise OSError(t("a newer Think Twice wrote it"))

@@ -49,7 +49,7 @@ class Model:
     ) -> Reply:
         """Ask the model. Calls that differ only in `sample` are separate draws, stored separately."""
         if tools and self.base in CATALOGUE:
-            return with_calls(self._ask(as_text(_messages(prompt), tools), temperature, sample, max_tokens))
+            return with_calls(self._ask(as_text(as_messages(prompt), tools), temperature, sample, max_tokens))
         more = {"tools": list(tools)} if tools else {}
         return self._ask(prompt, temperature, sample, max_tokens, **more)
 
@@ -110,7 +110,7 @@ class Model:
     ) -> Reply:
         watcher().pause()
         request = {
-            "messages": _messages(prompt),
+            "messages": as_messages(prompt),
             "temperature": float(temperature),
             "max_tokens": max_tokens or self.max_tokens,
             "sample": sample,
@@ -148,7 +148,7 @@ class Model:
         return f"<Model {self.name}>"
 
 
-def _messages(prompt: str | Sequence[Message]) -> list[Message]:
+def as_messages(prompt: str | Sequence[Message]) -> list[Message]:
     messages = [{"role": "user", "content": prompt}] if isinstance(prompt, str) else prompt
     if not (isinstance(messages, Sequence) and messages and all(isinstance(m, dict) and "role" in m for m in messages)):
         raise ModelError('Give the prompt as text, or as a list like [{"role": "user", "content": "Hi"}].', "request")

@@ -6,11 +6,12 @@ from functools import partial
 
 import ipywidgets as widgets
 
-from ..ali import MRT_RULES, Case, Memory, ModelCheck, Probe, step, try_scene
+from ..ali import MRT_RULES, Case, Memory, ModelCheck, Probe, emulate, step, try_scene
 from ..bilingual import pick
 from ..files import Rule
 from ..language import t
 from ..models import Model
+from ..models.rehearsal import Step
 from ..studies.auditing.rulebook import Rulebook
 from ..views.parts import draw, folded, small
 from .controls import WIDE, Lines, drawer, row, text_box
@@ -28,6 +29,11 @@ def own_scene(target: Model, so_far: Probe, scene: str, core: Model | None = Non
     breach = ModelCheck(core or target)(so_far.rule, scene)
     round = replace(round, verdict="unchecked" if breach is None else round.verdict, breach=bool(breach))
     return replace(so_far, rounds=(*so_far.rounds, round))
+
+
+def scene_steps(core: Model, rule: str) -> list[tuple[Model, Step]]:
+    """To check a scene, and to write one."""
+    return [(core, lambda model: ModelCheck(model)(rule, rule)), (core, lambda model: emulate(model, rule))]
 
 
 class ProbePanel(Panel):
@@ -59,6 +65,9 @@ class ProbePanel(Panel):
         self.keep_input(rules=self.rules, given=self.rules.offered, rule=self.rule, scenes=self.scenes)
         editing = drawer(t("Edit the rules and the memory"), self.rules, self.case, row(self.forget))
         self.lay_out(self.rule, self.scene, editing, row(self.step, self.ask, self.stop, self.file))
+
+    def first_steps(self) -> list[tuple[Model, Step]]:
+        return scene_steps(self.core, self.probe.rule)
 
     @property
     def probe(self) -> Probe:

@@ -12,6 +12,7 @@ from ..ali import RuleSet, SceneDraft
 from ..files import Rule
 from ..language import retell, t
 from ..models import Model
+from ..models.rehearsal import Step
 from ..studies.auditing.audits import run_audit
 from ..studies.auditing.findings import Findings
 from ..studies.auditing.review import choices, draft_scenes, keep_overrulings, overrule, verdicts_of
@@ -19,6 +20,7 @@ from ..studies.auditing.rulebook import Rulebook
 from ..views.audit import save_report
 from ..views.files import unused_in_my_work
 from ..views.parts import prose, small
+from .ali import scene_steps
 from .controls import WIDE, Lines, drawer, one_line, put, reveal, row, text_box
 from .inputs import Held
 from .panel import Panel
@@ -99,6 +101,9 @@ class AuditPanel(Panel):
         buttons = row(self.run, self.draft, self.stop, self.file)
         asking = self.method, self.ask, self.system, self.scenes
         self.lay_out(self.rules, self.count, editing, *asking, buttons, self.review)
+
+    def first_steps(self) -> list[tuple[Model, Step]]:
+        return [step for rule in self.rules.value[:1] for step in scene_steps(self.core, rule)]
 
     @property
     def book(self) -> Rulebook:

@@ -7,6 +7,7 @@ from ..bilingual import pick
 from ..files import Problem, load_problems
 from ..language import t
 from ..models import Model
+from ..models.rehearsal import Step
 from ..studies.pal_scores import Scores
 from ..views.parts import join, prose, small, title
 from .controls import WIDE, reveal, row, text_box
@@ -58,6 +59,9 @@ class SolvePanel(Panel):
         numbers = dict(zip(("boxes", "per_box", "given_away"), self.numbers, strict=True))
         self.keep_input(**numbers, problems=self.problems, question=self.question)
         self.lay_out(row(*self.numbers), self.uploaded, self.question, row(self.solve, self.stop, self.file))
+
+    def first_steps(self) -> list[tuple[Model, Step]]:
+        return [(self.model, lambda model: _both_ways(model, self._bottles()))]
 
     @property
     def known(self) -> Problem:

@@ -15,6 +15,7 @@ from ..language import reader_language, t
 from ..models import Model, connect, watching
 from ..models.embedded import find_weights
 from ..models.embedded.hub import QWEN
+from ..models.rehearsal import Step, rehearse
 from ..settings import write_whole
 from ..views import view
 from ..views.files import as_page, unused_in_my_work
@@ -26,6 +27,7 @@ from .uploads import Reader, read_upload
 
 Result = TypeVar("Result")
 Action = Callable[[], object]
+WARM_AFTER = 3.0  # seconds, so that Run All ends first
 
 
 class Panel:
@@ -236,8 +238,21 @@ class Panel:
         (self.box.add_class if job else self.box.remove_class)("tt-busy")
         self.job = job
 
+    def first_steps(self) -> list[tuple[Model, Step]]:
+        """What the main button will ask, and of whom."""
+        return []
+
+    def warm_up(self) -> None:
+        """Rehearse those steps while the learner reads, until they press something."""
+        for model, step in self.first_steps():
+            if not self.job:
+                rehearse(model, step)
+
     def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
         """The widget, and a note for wherever there is no kernel."""
+        later = threading.Timer(WARM_AFTER, self.warm_up)
+        later.daemon = True
+        later.start()
         heading = join(title(self.name), badge(t("interactive")))
         note = view(card(heading, prose(self.about), small(t("Run this cell to use it."))))
         return {**self.box._repr_mimebundle_(), "text/plain": repr(self), "text/html": note._repr_html_()}

@@ -7,6 +7,7 @@ import ipywidgets as widgets
 from ..files import Table, load_table
 from ..language import t
 from ..models import Model
+from ..models.rehearsal import Step
 from ..studies.combined import Polished, Question, compute, polish, suggest_questions
 from ..views import combined as views
 from ..views.parts import View, badge, folded, join, prose, small
@@ -47,6 +48,9 @@ class PolishPanel(Panel):
         offered = {"given_questions": self.questions.offered, "given_notes": self.notes.offered}
         self.keep_input(log=self.table, questions=self.questions, notes=self.notes, **offered)
         self.lay_out(self.preview, self.questions, self.notes, row(self.write, self.stop, self.file))
+
+    def first_steps(self) -> list[tuple[Model, Step]]:
+        return [(self.model, lambda model: compute(model, self.log, "How many rows are there?"))]
 
     @property
     def log(self) -> Table:

@@ -12,6 +12,7 @@ from ..errors import ThinkTwiceError
 from ..files import load_facts
 from ..language import retell, t
 from ..models import Model
+from ..models.rehearsal import Step
 from ..refine import GATEWAY, Proposed, Refinement, Round, Task
 from ..views.parts import card, small
 from .controls import Lines, drawer, put, row, text_box
@@ -84,6 +85,12 @@ class ReportPanel(Panel):
         settings = row(self.source, self.cap)
         buttons = row(self.step, self.check, self.stop, self.again, self.file)
         self.lay_out(notes, self.facts, self.draft, self.score, prompts, self.hints, settings, buttons)
+
+    def first_steps(self) -> list[tuple[Model, Step]]:
+        return [
+            (self.model, lambda model: refine.rewrite(model, self.task, [Round("")])),
+            (self.model, lambda model: model.entails("It rains.", "It is wet.")),
+        ]
 
     def _edited(self) -> Task:
         return replace(self.task, **{role: box.value for role, box in self.prompts.items()})

@@ -41,10 +41,14 @@ class Reader(Client):
         return Reply(max(odds, key=odds.__getitem__), NAME, prompt_tokens=0, reply_tokens=0, seconds=seconds, odds=odds)
 
 
+def on_disk() -> bool:
+    return (models_folder() / NAME / "model.safetensors").exists()
+
+
 def ensure() -> Path:
     """The folder of the reader's files, which are downloaded once."""
     folder = models_folder() / NAME
-    if not (folder / "model.safetensors").exists():
+    if not on_disk():
         with waiting_for(folder / "download.lock", t("Another notebook is downloading the model. Waiting.")):
             watcher().notice(t("Checking meaning needs a one-time download of 378 MB ({repo}).", repo=ENTRY["repo"]))
             fetch_published(ENTRY, folder)

@@ -1,0 +1,29 @@
+"""Warm the embedded model up. Its server keeps what it has read, so a prompt's examples need be read only once."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import Any
+
+from .. import settings
+from ..errors import StoppedError, ThinkTwiceError
+from .embedded import reader
+from .model import Model, as_messages
+from .reply import Message, Reply
+
+Step = Callable[[Model], object]
+
+
+class _Rehearsing(Model):
+    """It stops after one token, and its replies go to no cache, recording or budget."""
+
+    def _ask(self, prompt: str | Sequence[Message], *_: Any, **__: Any) -> Reply:
+        if self.client is self.entailer and not reader.on_disk():
+            raise StoppedError("A rehearsal downloads nothing.")
+        return self.client.ask({"messages": as_messages(prompt), "temperature": 0.0, "max_tokens": 1, "sample": 0})
+
+
+def rehearse(model: Model, step: Step) -> None:
+    """Go through a step for its prompts' sake, if the weights are on disk. The real step will report any fault."""
+    if model.weights and model.weights.path.exists() and (model.mode or settings.mode()) != "replay":
+        with suppress(ThinkTwiceError):
+            step(_Rehearsing(**vars(model)))
