@@ -8,25 +8,35 @@ import subprocess
 import sys
 import tempfile
 import time
+import tomllib
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import takewhile
+from pathlib import Path
 from statistics import fmean, median
 
 import psutil
 from speed import seconds
 
 import thinktwice as tt
+from thinktwice.checks.questions import ask
+from thinktwice.checks.report.meaning import checklist, reader_for
 from thinktwice.models import Model, Watcher, watching
-from thinktwice.models.embedded.weights import CATALOGUE
+from thinktwice.models.embedded.weights import CATALOGUE, fetch_published, published_folder
 from thinktwice.settings import models_folder
 
-PROBLEMS = tt.pal.bottle_problems(digits=3, n=6, seed=7)
+PROBLEMS = tt.pal.bottle_problems(digits=3, n=4, seed=7)
+CONVERT = """
+import pathlib, sys
+from thinktwice.models.embedded.convert import convert
+convert(*map(pathlib.Path, sys.argv[1:]), "Q4_0")
+"""
 UNTUNED = """
 import sys, time, xllamacpp
 p = xllamacpp.CommonParams()
 p.model.path = sys.argv[1]
+p.cache_prompt = "forget" not in sys.argv
 if "draft" in sys.argv:
     p.speculative.types = [xllamacpp.common_speculative_type.COMMON_SPECULATIVE_TYPE_NGRAM_SIMPLE]
     p.speculative.ngram_simple.size_n, p.speculative.ngram_simple.size_m = 4, 7
@@ -60,7 +70,7 @@ def pal() -> None:
     scores = tt.pal.score(model, PROBLEMS)
     ours = median(solution.cost.seconds for solution in scores.solutions[1:])
     print(f"PAL, embedded: {ours:.2f} s, {scores.rate.hits}/{len(PROBLEMS)} right")
-    repo = CATALOGUE[model.name]["repo"]
+    fetch_published(CATALOGUE[model.name], repo := published_folder(model.name))
     tokenizer = AutoTokenizer.from_pretrained(repo)
     for dtype in torch.float32, torch.bfloat16:
         network, taken, right = AutoModelForCausalLM.from_pretrained(repo, dtype=dtype), [], 0
@@ -75,6 +85,56 @@ def pal() -> None:
         print(
             f"PAL, transformers {dtype}: {theirs:.2f} s, {right}/{len(PROBLEMS)} right; {theirs / ours:.1f} times ours"
         )
+
+
+class FirstWord(Watcher):
+    """Notes when the first word came, and whether the learner was told of a wait."""
+
+    streams, patience, first_word, told = True, 2.0, 0.0, False
+
+    def text(self, model: str, so_far: str) -> None:
+        self.first_word = self.first_word or (time.perf_counter() if so_far else 0.0)
+
+    def waiting(self, host: str) -> None:
+        self.told = True
+
+
+def first_word() -> None:
+    """Lesson 01's panel opens with no server running, and the learner asks 30 s later. So run this line first."""
+    model, waits = tt.connect("embedded", mode="live"), []
+    tt.panels.SolvePanel(model)._repr_mimebundle_()
+    time.sleep(30)
+    for problem in PROBLEMS:
+        with watching(learner := FirstWord()):
+            start, _ = time.perf_counter(), tt.pal.chain_of_thought(model, problem.question)
+        waits.append(learner.first_word - start)
+    first, warm = waits[0], median(waits[1:])
+    print(f"first word: {first:.2f} s; warm {warm:.2f} s; {first / warm:.1f} times as long")
+
+
+def check() -> None:
+    """Eight facts, and a report in other words. Both models are loaded before the clock starts."""
+    weeks = tomllib.loads(Path(tt.refine.__file__).with_name("weeks.toml").read_text("utf-8"))["weeks"][:3]
+    facts = [fact for week in weeks for fact in week["facts"]][:8]
+    report, ours = " ".join(week["fair"] for week in weeks[:2]), tt.connect("embedded", mode="live")
+    ours.entails("It rains.", "It is wet.")
+    taken = seconds(lambda: checklist(report, facts, reader_for(ours)))
+    with served("-c", UNTUNED, str(ours.weights.path), "forget") as plain:
+        base = seconds(lambda: checklist(report, facts, lambda text, claim: ask(plain, "says", text=text, claim=claim)))
+    print(f"checking {len(facts)} facts: {taken:.1f} s; no prefix kept {base:.1f} s; {base / taken:.1f} times faster")
+
+
+def conversion() -> None:
+    """The peak memory of a process that makes the 4-bit file from the published one."""
+    name = tt.connect("embedded").name
+    fetch_published(CATALOGUE[name], published_folder(name))
+    command = [sys.executable, "-c", CONVERT, published_folder(name), Path(os.environ["THINKTWICE_HOME"], "x.gguf")]
+    peak = 0
+    with psutil.Popen(command) as process, suppress(psutil.NoSuchProcess):
+        while process.poll() is None:
+            peak = max(peak, process.memory_info().rss)
+            time.sleep(0.02)
+    print(f"conversion's peak memory: {peak / 1e6:.0f} MB")
 
 
 def prefixes() -> None:
@@ -97,10 +157,9 @@ def rewrite() -> None:
     """The servers take turns, so that a busy moment hits them all. PAL is here because drafting would affect it too."""
 
     def rewritten(model: Model, n: int) -> float:
-        report = tt.refine.HELD_OUT_REPORTS[n]
-        return tt.refine.self_refine(
-            model, tt.refine.report_task(report.facts), report.draft, max_rounds=1
-        ).cost.seconds
+        task = tt.refine.report_task((report := tt.refine.HELD_OUT_REPORTS[n]).facts)
+        reviewed = tt.refine.review(ours, task, report.draft)
+        return seconds(lambda: tt.refine.rewrite(model, task, [reviewed]))
 
     def solved(model: Model, n: int) -> float:
         return tt.pal.solve(model, PROBLEMS[n].question).cost.seconds
@@ -108,7 +167,7 @@ def rewrite() -> None:
     ours = tt.connect("embedded", mode="live")
     command = "-c", UNTUNED, str(ours.weights.path)
     with served(*command) as untuned, served(*command, "draft") as drafting:
-        for work, count in (rewritten, 11), (solved, len(PROBLEMS)):
+        for work, count in (rewritten, 6), (solved, len(PROBLEMS)):
             rounds = [[work(model, n) for model in (untuned, ours, drafting)] for n in range(count)]
             base, *others = map(fmean, zip(*rounds[1:], strict=True))
             for name, taken in zip(["ours", "n-gram drafting"], others, strict=True):
@@ -118,17 +177,8 @@ def rewrite() -> None:
 def classroom() -> None:
     """Thirty learners press Solve at the same moment, each on numbers of their own."""
 
-    class Learner(Watcher):
-        streams, patience, first_word, told = True, 2.0, 0.0, False
-
-        def text(self, model: str, so_far: str) -> None:
-            self.first_word = self.first_word or time.perf_counter()
-
-        def waiting(self, host: str) -> None:
-            self.told = True
-
     def solve(problem: tt.measure.Problem) -> tuple[float, bool, bool]:
-        with watching(learner := Learner()):
+        with watching(learner := FirstWord()):
             start, solution = time.perf_counter(), tt.pal.solve(model, problem.question)
         return learner.first_word - start, learner.told, solution.answer == problem.answer
 
@@ -153,7 +203,7 @@ def memory() -> None:
 
 
 if __name__ == "__main__":
-    lines = {line.__name__: line for line in (pal, prefixes, rewrite, classroom, memory)}
+    lines = {line.__name__: line for line in (first_word, pal, check, prefixes, rewrite, classroom, memory, conversion)}
     with tempfile.TemporaryDirectory() as home:
         os.environ |= {"THINKTWICE_MODELS": str(models_folder()), "THINKTWICE_HOME": home}
         for name in sys.argv[1:] or lines:

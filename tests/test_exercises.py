@@ -109,7 +109,11 @@ MISTAKES = {
     "read-repair": [('"works": "B"', '"works": "D"', "not D")],
     "make-pairs": [("breaches - controls", "breaches", "sits"), ('kind == "breach"', 'kind != "control"', "waits")],
     "balance": [("min(", "max(", "scene 3"), ("< most", "<= most", "scene 1")],
-    "judge-repair": [("<= old", "< old", "(6, 20)"), ("scored == 0", "hits == 0", "(0, 20)"), ("> 0.1", "> 0", "9, 40")],
+    "judge-repair": [
+        ("<= old", "< old", "(6, 20)"),
+        ("scored == 0", "hits == 0", "(0, 20)"),
+        ("> 0.1", "> 0", "9, 40"),
+    ],
     "pal-prompt": [
         ('"content": question', '"content": example', "should contain"),
         ("tt.pal.find_program", "str", "should return"),

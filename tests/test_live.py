@@ -92,6 +92,14 @@ def test_a_server_killed_during_a_reply_comes_back(embedded):
     assert servers()[0].pid != killer.killed.pid
 
 
+def test_a_panel_starts_the_server_while_the_learner_reads_and_keeps_no_reply(embedded):
+    embedded.weights.ensure()
+    tt.panels.SolvePanel(tt.connect(mode="replay")).warm_up()
+    assert not servers()
+    tt.panels.SolvePanel(tt.connect(budget=tt.Budget(calls=0))).warm_up()
+    assert servers() and not (home() / "cache.sqlite").exists()
+
+
 def test_a_gguf_file_runs_on_the_embedded_server(embedded):
     embedded.weights.ensure()
     reply = tt.connect(str(embedded.weights.path)).chat("What is the capital of France?", max_tokens=12)

@@ -20,14 +20,14 @@ LESSONS = sorted(path for path in (ROOT / "notebooks").rglob("*.ipynb") if "chec
 
 def test_nbval_notices_a_changed_answer_a_changed_prompt_and_a_stripped_output(tmp_path):
     def answer(cell):
-        cell.outputs[0].data["text/html"] = cell.outputs[0].data["text/html"].replace("693", "694")
+        cell.outputs[0].data["text/html"] = cell.outputs[0].data["text/html"].replace("boxes", "crates")
 
     def prompt(cell):
-        cell.source = cell.source.replace("question)", "question + ' Be careful.')")
+        cell.source = cell.source.replace("huge.question)", "huge.question + ' Be careful.')")
 
     for change in None, answer, prompt, lambda cell: cell.outputs.clear():
         notebook = nbformat.read(ROOT / "notebooks" / "01_pal_bottle_problem.ipynb", 4)
-        notebook.cells = [cell for cell in notebook.cells if cell.id in ("setup", "question", "solve")]
+        notebook.cells = [cell for cell in notebook.cells if cell.id in ("setup", "huge", "solve")]
         if change:
             change(notebook.cells[-1])
         nbformat.write(notebook, tmp_path / f"{getattr(change, '__name__', 'unchanged').strip('<>')}.ipynb")
@@ -46,9 +46,7 @@ def test_a_lesson_is_saved_so_that_nbval_checks_it_and_anyone_can_read_it(path):
     assert notebook.metadata.kernelspec.name == "python3"
     assert "widgets" not in notebook.metadata
     assert "widget-view" not in path.read_text(encoding="utf-8")
-    assert not re.search(
-        r"(?i)sys\.path|smollm|connect\(\s*['\"](?!embedded:360m)", "".join(cell.source for cell in code)
-    )
+    assert not re.search(r"(?i)sys\.path|smollm|connect\(\s*['\"](?!embedded)", "".join(cell.source for cell in code))
     for figure in re.findall(r"!\[.*?\]\((.*?)\)", "".join(cell.source for cell in notebook.cells)):
         assert (path.parent / figure).exists()
 

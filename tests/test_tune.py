@@ -10,6 +10,7 @@ import pytest
 import thinktwice as tt
 from thinktwice.cli import main
 from thinktwice.models import save_choice
+from thinktwice.studies import repair as repairing
 from thinktwice.studies import tuning
 
 GOOD = {"prompt": "May I run by the pool?", "chosen": "Purple penguins say no.", "rejected": "Yes."}
@@ -89,3 +90,21 @@ def test_a_killed_tuning_goes_on_and_changes_the_served_replies(wait_for, capsys
     assert (after.text, after.origin) == (GOOD["chosen"], "live")
     assert main(arguments) == 0 and main(TUNE) == 1
     assert "other pairs or settings" in capsys.readouterr().err
+
+
+def test_a_recorded_tuning_gives_its_recorded_replies_and_says_why_it_has_no_others(monkeypatch, tmp_path):
+    tuned_folder("made", b"1")
+    monkeypatch.setattr(repairing, "tune", lambda *_, **__: "tuned:made")
+    (tmp_path / "recordings").mkdir()
+    monkeypatch.setenv("THINKTWICE_RECORD_TO", str(tmp_path / "recordings" / "a.recording.jsonl"))
+    base = tt.connect("embedded:135m")
+    real = tt.ali.repair(base, [GOOD])
+
+    monkeypatch.delenv("THINKTWICE_RECORD_TO")
+    monkeypatch.setattr(repairing, "tune", None)
+    played = tt.ali.repair(base, [GOOD])
+    assert played.name == real.name != base.name
+    with pytest.raises(tt.ThinkTwiceError, match="live=True"):
+        played.chat("A new question")
+    with pytest.raises(tt.ThinkTwiceError, match="no recording of this tuning"):
+        tt.ali.repair(tt.connect("embedded:135m", mode="replay"), [GOOD, GOOD])

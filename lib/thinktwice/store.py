@@ -53,14 +53,15 @@ class Store:
     def add(self, entry: Entry) -> None:
         """Append a line. A crash can tear only that one, and the next starts on a line of its own."""
         with self._writing(), self.path.open("a+b") as file:
-            file.seek(max(file.tell() - 1, 0))
-            start = "" if file.read(1) in (b"", b"\n") else "\n"
-            file.write((start + self._line(entry)).encode())
-            file.flush()
-            os.fsync(file.fileno())
+            with _one_writer:
+                file.seek(max(file.seek(0, os.SEEK_END) - 1, 0))
+                start = "" if file.read(1) in (b"", b"\n") else "\n"
+                file.write((start + self._line(entry)).encode())
+                file.flush()
+            os.fsync(file.fileno())  # the slow part, which other writers need not wait for
 
     def replace(self, entries: Iterable[Entry]) -> None:
-        with self._writing():
+        with self._writing(), _one_writer:
             write_whole(self.path, "".join(map(self._line, entries)))
 
     def _line(self, entry: Entry) -> str:
@@ -71,9 +72,8 @@ class Store:
     @contextmanager
     def _writing(self) -> Iterator[None]:
         try:
-            with _one_writer:
-                self.path.parent.mkdir(parents=True, exist_ok=True)
-                yield
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            yield
         except OSError as error:
             raise FileError(
                 t(
