@@ -89,7 +89,7 @@ def _(trials: Trials) -> Markup:
     cards = []
     for number, attempt in enumerate(trials.attempts, 1):
         value = None if attempt.figure.value is None else join(title(t("Value:")), attempt.figure.fact, " ")
-        verdict = badge(f"✗ {retell(attempt.error)}", "bad") if attempt.error else badge(t("✓ no fault found"), "good")
+        verdict = badge(f"✗ {retell(attempt.error)}", "bad") if attempt.error else badge(t("no fault found"))
         heading = join(title(t("Attempt {number}", number=number)), origin(attempt.figure.reply))
         hue = "bad" if attempt.error else "good"
         cards.append(card(heading, _program(attempt.figure), prose(value, verdict), hue=hue))
