@@ -97,6 +97,7 @@ def _train(examples: list[dict[str, Any]], base: Path, folder: Path, steps: int,
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")  # or TRL reports each run to Hugging Face
     import datasets
     import peft
+    import torch
     import transformers
     import trl
 
@@ -113,8 +114,9 @@ def _train(examples: list[dict[str, Any]], base: Path, folder: Path, steps: int,
     transformers.logging.disable_progress_bar()
     transformers.logging.set_verbosity_error()
     transformers.set_seed(0)
-    large = (base / "model.safetensors").stat().st_size > 10**9  # 16 bits halve the memory, but are slow on old CPUs
-    network = transformers.AutoModelForCausalLM.from_pretrained(base, dtype="bfloat16" if large else "float32")
+    # 16 bits halve a large model's memory. On a CPU that lacks them, its gradients would be some 300 times slower.
+    half = (base / "model.safetensors").stat().st_size > 10**9 and torch.cpu.get_capabilities().get("avx512_bf16")
+    network = transformers.AutoModelForCausalLM.from_pretrained(base, dtype="bfloat16" if half else "float32")
     depth, checkpoints = network.config.num_hidden_layers, folder / "checkpoints"
     lora = peft.LoraConfig(
         task_type="CAUSAL_LM",
