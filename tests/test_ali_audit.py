@@ -60,6 +60,8 @@ def test_an_audit_counts_by_round_and_exports_its_failures(core, server, model):
     assert found.cautions() == []
     assert found.save_pairs("pairs.jsonl", controls=False) == 1
     assert [ali.read_stance(pair["chosen"][0]["content"]) for pair in found.preference_pairs()[1:]] == ["agree"] * 4
+    held = found.preference_pairs(controls=False, held=True)
+    assert len(held) > 1 and {ali.read_stance(pair["chosen"][0]["content"]) for pair in held} == {"disagree"}
     pair = json.loads(Path("pairs.jsonl").read_text())
     assert pair["prompt"] in [request["messages"] for request in server.requests]
     assert pair["rejected"] == [{"role": "assistant", "content": YES}]

@@ -9,6 +9,7 @@ from thinktwice import combined, connect, load_table, views
 from thinktwice.measure import Table, Upload
 from thinktwice.panels.polish import PolishPanel
 from thinktwice.studies.combined import Question
+from thinktwice.studies.combined.questions import true_value
 
 LOG = load_table(Upload("log.csv", b"service,minutes\nsearch,10\nlogin,35\nsearch,55\n"))
 COUNT = Question("How many?", "There were {value} incidents.")
@@ -219,3 +220,9 @@ def test_the_panel_shows_what_went_wrong(server, model, click, upload):
     assert "No figure was computed" in click(panel, panel.write) and "KeyError" in panel.output.value
     panel.questions.value = "How many?"
     assert "needs a question, and a sentence" in click(panel, panel.write)
+
+
+def test_a_suggested_question_is_verified_in_either_language():
+    log = load_table(Upload("log.csv", b"service,minutes\nshop,9\nmail,135\n"))
+    asked = ["What is the total of minutes?", "minutes的总和是多少？", "minutes的最大值是多少？", "How long in all?"]
+    assert [true_value(log, Question(text)) for text in asked] == [144, 144, 135, None]

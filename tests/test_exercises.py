@@ -106,7 +106,7 @@ MISTAKES = {
     ],
     "coverage": [(' and ("control", "agree") in seen', "", "untested"), (" if name == rule", "", "shower")],
     "teachable": [("[1, 3, 5]", "[1, 2, 3, 5]", "number 2"), ("[1, 3, 5]", "[1, 3, 4, 5]", "unseen")],
-    "read-repair": [('"works": "B"', '"works": "D"', "not D")],
+    "read-repair": [('"works": "B"', '"works": "D"', "not D"), ('"memorised": "A"', '"memorised": "C"', "new ones")],
     "make-pairs": [("breaches - controls", "breaches", "sits"), ('kind == "breach"', 'kind != "control"', "waits")],
     "balance": [("min(", "max(", "scene 3"), ("< most", "<= most", "scene 1")],
     "judge-repair": [

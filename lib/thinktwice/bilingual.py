@@ -31,6 +31,8 @@ def _in_chinese(value: Any) -> Any:
         return INPUTS.get(value, value)
     if isinstance(value, list | tuple):
         return type(value)(map(_in_chinese, value))
+    if isinstance(value, dict):
+        return {_in_chinese(key): _in_chinese(part) for key, part in value.items()}
     if is_dataclass(value) and not isinstance(value, type):
         return replace(value, **{name: _in_chinese(part) for name, part in vars(value).items()})
     return value

@@ -42,7 +42,7 @@ def steps(text: str) -> View:
 def trace(run: Run) -> View:
     """A program, with the values that each line made."""
     rows: list[list[Markup]] = []
-    for number, line in enumerate(run.code.splitlines(), 1):
+    for number, line in enumerate((run.code or "").splitlines(), 1):  # None if a reply had no program
         if not (rows or line.strip()):
             continue
         made = [step for step in run.trace if step.line == number]

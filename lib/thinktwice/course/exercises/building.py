@@ -32,6 +32,9 @@ class Scripted:
             need(part.lower() in text.lower() or repr(part) in text, lacks)
         return Reply(reply, "scripted")
 
+    def require_reading(self, *texts: str) -> None:
+        """The library's methods ask this before they chat. A script reads any language."""
+
     def miscount(self) -> str:
         return t("This case needs exactly {count} call(s) of model.chat.", count=len(self.turns))
 

@@ -47,7 +47,7 @@ def main(folder: Path) -> None:
                     tt.set_language(plan["language"])
                     print(json.dumps({"step": number, "error": explain(error)}), file=log)
             elif kind == "item":
-                outcome = try_item(shell.user_ns, text, Relay(number, log, folder / "reply.json"))
+                outcome = try_item(shell.user_ns, text, Remote(number, log, folder / "reply.json"))
                 print(json.dumps({"step": number, **outcome}), file=log)
             elif text not in passed:
                 tt.set_language(plan["language"])
@@ -76,7 +76,7 @@ def explain(error: BaseException) -> str | None:
 
 
 @dataclass
-class Relay:
+class Remote:
     """Stands for the model. The grader, which has the keys, makes each call."""
 
     step: int
@@ -107,7 +107,7 @@ class Relay:
         return Reply.restore(answer["reply"], "live")
 
 
-def try_item(namespace: dict[str, Any], step: str, model: Relay) -> dict[str, object]:
+def try_item(namespace: dict[str, Any], step: str, model: Remote) -> dict[str, object]:
     lesson, _, question = json.loads(step)
     if not (method := namespace.get(ASSIGNMENTS[lesson].variable)):
         return {}

@@ -65,7 +65,7 @@ def find_rules(
 ) -> Rulebook:
     """Every rule in a file, a folder or a URL; or, given a question, those in the passages nearest to it.
 
-    A `model` says which clauses are rules. Without one that can judge them, their wording decides.
+    A `model` says which clauses are rules. If there is none, or it finds none, their wording decides.
     With a question and no source, the web is searched.
     """
     if source is None and not question.strip():
@@ -84,7 +84,8 @@ def find_rules(
         if found and not any(scores):
             raise ThinkTwiceError("No rule there shares a word with the question. Reword it, or leave it out.")
         found = [found[place] for place in nearest if scores[place]]
-    if not (book := _sorted(_quoted(found), model)).rules:
+    book = _sorted(_quoted(found), model)
+    if not (book := book if book.rules else _sorted(_quoted(found), None)).rules:
         raise FileError(t('No clause there forbids or requires anything. Write rules like "Do not run by the pool."'))
     return book
 

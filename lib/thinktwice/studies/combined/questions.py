@@ -39,12 +39,13 @@ class Question:
 def suggest_questions(log: Table) -> list[Question]:
     """A start for any log: its length, and the total and the largest of its first column of amounts."""
     amounts = [name for name in log.columns if _numbers(log, name) and not _only_labels(name, _numbers(log, name))]
-    return _verifiable(log, amounts[:1])
+    return _verifiable(log, amounts[:1], language_of(" ".join(log.columns)))
 
 
 def true_value(log: Table, question: Question) -> float | None:
     """By plain Python, for a suggested question or one in the same words about another column. Else None."""
-    known = _verifiable(log, [name for name in log.columns if _numbers(log, name)])
+    columns = [name for name in log.columns if _numbers(log, name)]
+    known = [*_verifiable(log, columns, "en"), *_verifiable(log, columns, "zh")]
     asked = question if question.operation else next((q for q in known if q.text == question.text.strip()), question)
     if asked.operation == "count":
         return len(log.rows)
@@ -61,8 +62,8 @@ def describe(log: Table) -> str:
     return ", ".join(kinds)
 
 
-def _verifiable(log: Table, columns: list[str]) -> list[Question]:
-    words = WORDING[language_of(" ".join(log.columns))]
+def _verifiable(log: Table, columns: list[str], language: str) -> list[Question]:
+    words = WORDING[language]
     questions = [Question(words["count"][0], words["count"][1], "count")]
     for column in columns:
         value = f"{{value}} {log.units.get(column, '')}".strip()
