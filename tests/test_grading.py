@@ -255,4 +255,4 @@ def test_nbgrader_releases_and_autogrades_the_notebooks(tmp_path):
     nbgrader("autograde", "course", "--CourseDirectory.course_id=think-twice")
     with Gradebook(f"sqlite:///{tmp_path / 'gradebook.db'}", "think-twice") as book:
         scores = {s.student_id: s.score for s in book.assignment_submissions("course")}
-    assert scores == {"released": 0, "untouched": 0, "solved": 31}
+    assert scores == {"released": 0, "untouched": 0, "solved": 36}

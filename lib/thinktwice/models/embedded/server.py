@@ -64,9 +64,11 @@ def main(weights: str, name: str, folder: Path, adapter: str = "") -> None:
     write_whole(folder / "address.json", json.dumps({"url": f"{server.listening_address}/v1", "key": key}))
     last_used = time.monotonic()
     while (folder / "address.json").exists():
+        worked = time.process_time()
         time.sleep(1)
+        replying = time.process_time() - worked > 0.1  # a long reply must not count as idle time
         with waiting_for(folder / "door.lock"):
-            if in_use(folder, idle):
+            if in_use(folder, idle) or replying:
                 last_used = time.monotonic()
             elif time.monotonic() - last_used > min(LINGER, idle):
                 (folder / "address.json").unlink(missing_ok=True)
