@@ -12,7 +12,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--model", default="embedded", metavar="NAME", help="embedded (default), embedded:360m or embedded:135m")
     add("--out", required=True, metavar="DIR", help="where to keep the adapter; run again to go on after a stop")
     add("--steps", type=count, metavar="N", help=f"of {BATCH} pairs each; default: {EPOCHS} passes over the pairs")
-    add("--learning-rate", type=float, default=3e-4, metavar="X", help="default 0.0003")
+    add("--learning-rate", type=float, default=1e-3, metavar="X", help="default 0.001")
     add("--json", action="store_true", help="print the result as JSON")
 
 

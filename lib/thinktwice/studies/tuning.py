@@ -26,7 +26,7 @@ BATCH, RANK, EPOCHS = 4, 8, 3
 LONGEST = 8000  # characters in one pair; the server's context holds about as many
 
 
-def tune(pairs: str | Path, model: str, out: str | Path, *, steps: int | None = None, rate: float = 3e-4) -> str:
+def tune(pairs: str | Path, model: str, out: str | Path, *, steps: int | None = None, rate: float = 1e-3) -> str:
     """Tune an embedded model, and return a name for `connect`. After a kill, the same call goes on from there."""
     examples, folder, weights = read_pairs(pairs), Path(out).expanduser().absolute(), find_weights(model)
     if not weights or weights.name not in CATALOGUE:
@@ -34,7 +34,7 @@ def tune(pairs: str | Path, model: str, out: str | Path, *, steps: int | None = 
         raise ThinkTwiceError(t("{model} cannot be tuned here. Use one of {names}.", model=model, names=names))
     steps = EPOCHS * math.ceil(len(examples) / BATCH) if steps is None else steps
     if steps < 1 or not 0 < rate < 1:
-        raise ThinkTwiceError(t("Tuning needs at least one step, and a learning rate between 0 and 1, such as 0.0003."))
+        raise ThinkTwiceError(t("Tuning needs at least one step, and a learning rate between 0 and 1, such as 0.001."))
     if not all(map(find_spec, ("torch", "peft", "trl"))):
         install = f'"{sys.executable}" -m pip install -e ".[tune]"'
         raise ThinkTwiceError(t("Tuning needs PyTorch, peft and TRL. In the course folder, run: {it}", it=install))
