@@ -66,7 +66,7 @@ def run_all() -> None:
 
     from thinktwice.course.record import execute, read_notebook
 
-    lessons = sorted((ROOT / "notebooks").glob("0[0-5]*.ipynb"))
+    lessons = sorted((ROOT / "notebooks").glob("0[0-57]*.ipynb"))
     empty = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell("import ipywidgets, matplotlib.pyplot")])
     baseline = seconds(partial(execute, empty, lessons[0], {}), 3)
     for path in lessons:
@@ -108,21 +108,10 @@ def _run(url: str, items: int) -> None:
 
 
 def throughput() -> None:
-    from inspect_ai import Task, eval
-    from inspect_ai.dataset import Sample
-    from inspect_ai.scorer import exact
-
     with slow_server(0.1) as url:
-
-        def inspect(items: int) -> None:
-            task = Task([Sample(f"Item {n}", target="4") for n in range(items)], scorer=exact())
-            settings = {"max_connections": 16, "display": "none", "log_dir": os.environ["THINKTWICE_HOME"]}
-            (log,) = eval(task, "openai-api/bench/m", model_base_url=url, model_args={"api_key": "k"}, **settings)
-            assert log.results.completed_samples == items
-
-        _run(url, 16), inspect(16)  # imports are not timed
-        ours, theirs = seconds(partial(_run, url, 1000)), seconds(partial(inspect, 1000))
-    print(f"1,000 items: {ours:.2f} s, {6.25 / ours:.0%} of ideal; inspect-ai {theirs:.2f} s")
+        _run(url, 16)  # imports are not timed
+        ours, ideal = seconds(partial(_run, url, 1000)), 1000 * 0.1 / 16
+    print(f"1,000 items: {ours:.2f} s, {ideal / ours:.0%} of ideal")
 
 
 def _remember(records: int) -> None:
