@@ -48,7 +48,8 @@ def test_two_learners_share_a_queue_and_a_projector_and_nothing_else(server, tmp
         hold.set()
         ann.sees("Answer: 693")
         bob.sees("Answer: 159719")
-        assert "4321" not in ann.seen and not (tmp_path / "ran").exists()
+        his_number = re.compile(r"(?<![\w.-])4321(?![\w-])")  # and not the same digits in a random id or a time
+        assert his_number.search(bob.seen) and not his_number.search(ann.seen) and not (tmp_path / "ran").exists()
         assert server.headers[0]["authorization"] == f"Bearer {KEY}"
         shown = words(teacher.get("/projector").text)
         assert re.search(r"Digits: 3 Chain of thought 1/1.*Digits: 6 Chain of thought 0/1.* PAL 1/1", shown)
