@@ -44,7 +44,7 @@ def test_the_wheel_carries_a_course_that_runs(tmp_path, wait_for):
     assert (course / "docs" / "pal.md").exists()
 
     not_utf8 = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0", "THINKTWICE_MODE": "replay"}
-    lessons = sorted(course.glob("notebooks/0[1-5]*.ipynb")) + sorted(course.glob("notebooks/zh/02*.ipynb"))
-    assert len(lessons) == 6
+    lessons = sorted(course.glob("notebooks/0[1-57]*.ipynb")) + sorted(course.glob("notebooks/zh/02*.ipynb"))
+    assert len(lessons) == 7
     options = "-q", "--nbval", "--nbval-current-env", "-p", "no:cacheprovider"  # its cache cannot hold such a path
     run(python, "-m", "pytest", *options, *lessons, env=os.environ | not_utf8)
