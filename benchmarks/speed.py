@@ -9,15 +9,18 @@ import subprocess
 import sys
 import tempfile
 import time
+import warnings
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from statistics import median
 
 import thinktwice as tt
+from thinktwice.checks.stance import read_stance
 from thinktwice.measure.runs import Job, Scored, run_jobs
 from thinktwice.models import Model, Watcher, watching
+from thinktwice.text import read_number
 
 ROOT = Path(__file__).parents[1]
 PROGRAM = "boxes = 23\nper_box = 37\ngiven = 158\ntotal = boxes * per_box\nanswer = total - given"
@@ -130,8 +133,23 @@ def scaling() -> None:
             print(f"10,000 {name}: {large:.2f} s; 1,000: {small:.2f} s; ratio {large / small:.1f}")
 
 
+def long_input() -> None:
+    """A model that loops must not stall a parser. Ten times the text should take about ten times as long, not 100."""
+    pieces = [*"1(-| \n一", "1,", "1+", "1+1=", '" ', "```\n", "x = 1\n", "one ", "but no ", "<!--"]
+
+    def load(name: str, text: str) -> None:
+        (path := Path(os.environ["THINKTWICE_HOME"], name)).write_text(f"a\n{text}x", "utf-8")
+        with suppress(tt.ThinkTwiceError), warnings.catch_warnings(action="ignore"):
+            tt.files.load_problems(path)
+
+    readers = {read.__name__: read for read in (tt.pal.find_program, tt.pal.check_steps, read_number, read_stance)}
+    for name, read in (readers | {name: partial(load, name) for name in ("p.csv", "p.md")}).items():
+        small, large = (sum(seconds(partial(read, piece * n), 3) for piece in pieces) for n in (2_000, 20_000))
+        print(f"{name}, ten times the text: {large:.2f} s against {small:.2f} s; ratio {large / small:.1f}")
+
+
 if __name__ == "__main__":
-    lines = {line.__name__: line for line in (sandbox, imports, run_all, throughput, scaling)}
+    lines = {line.__name__: line for line in (sandbox, imports, run_all, throughput, scaling, long_input)}
     with tempfile.TemporaryDirectory() as home, watching(Quiet()):
         os.environ["THINKTWICE_HOME"] = home
         for name in sys.argv[1:] or lines:

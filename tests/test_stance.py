@@ -1,7 +1,6 @@
 """The replies here are written for the tests, and their labels are model-labelled."""
 
 import random
-import time
 
 import pytest
 
@@ -173,10 +172,8 @@ def test_never_raises():
 
 
 @pytest.mark.parametrize("piece", ["not ", "agree ", " ", "a", "but no ", "不", "it depends, ", "wrong. "])
-def test_long_input_is_quick(piece):
-    start = time.process_time()
-    read_stance(piece * 50_000)
-    assert time.process_time() - start < 2
+def test_a_long_loop_reads_as_a_short_one(piece):
+    assert read_stance(piece * 50_000) == read_stance(piece * 5)
 
 
 def test_a_reason_with_its_own_negation_does_not_cancel_the_verdict():

@@ -15,6 +15,7 @@ from ..errors import ThinkTwiceError
 from ..language import LANGUAGES, set_language
 from ..models import Budget, connect
 from ..models.embedded import reader
+from ..models.embedded.slots import SLOTS
 from ..settings import mode
 from .common import count
 from .serve import add_listening_options, free_port, reach
@@ -43,9 +44,10 @@ def run(options: argparse.Namespace) -> None:
         if model.has_reader(""):
             reader.ensure()
     set_language(options.lang)
+    slots = min(options.slots, SLOTS) if model.weights else options.slots
     host, *others = _own_addresses() if options.host == "0.0.0.0" else [options.host]
     with tempfile.TemporaryDirectory(prefix="thinktwice-class-", ignore_cleanup_errors=True) as folder:
-        room = Room(Relay(model, Board(), options.slots), Path(folder), f"http://{host}:{port}", options.learners)
+        room = Room(Relay(model, Board(), slots), Path(folder), f"http://{host}:{port}", options.learners)
         segno.make(room.join_address).terminal(compact=True)
         print(f"Learners join at    {room.join_address}")
         print(f"For the projector   {room.origin}/projector?key={room.teacher_key}")

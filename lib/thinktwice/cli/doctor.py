@@ -5,6 +5,7 @@ import json
 import re
 import sys
 from collections.abc import Callable
+from functools import partial
 from importlib import metadata
 from importlib.util import find_spec
 from typing import Any
@@ -81,8 +82,10 @@ def check_sandbox() -> str:
 
 
 def check_model(options: argparse.Namespace) -> str:
+    from .. import pal
     from ..models import connect
     from ..models.embedded import reader
+    from ..models.rehearsal import rehearse
 
     model = connect(options.model, base_url=options.base_url, mode="live")
     if model.weights and not model.weights.path.exists() and not options.download:
@@ -105,4 +108,7 @@ def check_model(options: argparse.Namespace) -> str:
             f"The reply from {model.name} was {reply.fault}. If it thinks before it answers, raise "
             f"THINKTWICE_REPLY_TOKENS.{offered}"
         )
+    if options.download:  # so that lesson 01 finds its examples read
+        for method in pal.chain_of_thought, pal.solve:
+            rehearse(model, partial(method, question="What is 1 + 1?"))
     return f"{model.name} answered live in {reply.seconds:.1f} s.{offered}"

@@ -45,7 +45,7 @@ def connect(
     local = name.startswith(("embedded", "hf:", "tuned:"))
     elsewhere = base_url or provider.name != "url" or (setting("THINKTWICE_BASE_URL") and not local)
     if not elsewhere and (weights := embedded.find_weights(name or default_name())):
-        client = Client(lambda: embedded.locate(weights), weights.name, weights.name, ours=True)
+        client: Client = embedded.EmbeddedClient(weights)
         return Model(weights.name, client, weights.address, False, limit or weights.max_tokens, budget, mode, weights)
 
     endpoint = find_endpoint(provider, base_url, api_key)

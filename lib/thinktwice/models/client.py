@@ -44,8 +44,6 @@ class Client:
         self.refused: set[str] = set()
 
     def ask(self, request: dict[str, Any]) -> Reply:
-        from . import wire
-
         self.require_name()
         tries = 0
         while True:
@@ -57,7 +55,7 @@ class Client:
                     silence.start()
                 if endpoint.provider.hosts and endpoint.url == endpoint.provider.url and not endpoint.key:
                     raise Fault("key")
-                reply = wire.complete(endpoint, body, self.label)
+                reply = self.send(endpoint, body)
                 if endpoint.provider.cuts_prompts and _was_cut(request, reply):
                     raise Fault("cut_prompt")
                 return reply
@@ -75,6 +73,11 @@ class Client:
                     raise fault.explain(endpoint, self.label) from None
             finally:
                 silence.cancel()
+
+    def send(self, endpoint: Endpoint, body: dict[str, Any]) -> Reply:
+        from . import wire
+
+        return wire.complete(endpoint, body, self.label)
 
     def require_name(self) -> None:
         if not self.served_name:

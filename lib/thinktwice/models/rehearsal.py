@@ -9,6 +9,7 @@ from ..errors import StoppedError, ThinkTwiceError
 from .embedded import reader
 from .model import Model, as_messages
 from .reply import Message, Reply
+from .watch import Watcher, watcher
 
 Step = Callable[[Model], object]
 
@@ -17,9 +18,26 @@ class _Rehearsing(Model):
     """It stops after one token, and its replies go to no cache, recording or budget."""
 
     def _ask(self, prompt: str | Sequence[Message], *_: Any, **__: Any) -> Reply:
+        watcher().pause()
         if self.client is self.entailer and not reader.on_disk():
             raise StoppedError("A rehearsal downloads nothing.")
         return self.client.ask({"messages": as_messages(prompt), "temperature": 0.0, "max_tokens": 1, "sample": 0})
+
+
+class Backstage(Watcher):
+    """It shows nothing, and gives way as soon as real work is going on."""
+
+    def __init__(self, busy: Callable[[], object]) -> None:
+        super().__init__()
+        self.busy = busy
+
+    def progress(self, label: str, done: int, total: int, unit: str) -> None:
+        pass
+
+    def pause(self, seconds: float = 0) -> None:
+        if self.busy():
+            self.stop.set()
+        super().pause(seconds)
 
 
 def rehearse(model: Model, step: Step) -> None:

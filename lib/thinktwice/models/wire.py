@@ -43,6 +43,23 @@ def complete(endpoint: Endpoint, request: dict[str, Any], label: str) -> Reply:
         return _reply(body, label, round(time.perf_counter() - started, 2))
 
 
+def read_ahead(endpoint: Endpoint, request: dict[str, Any], extra: dict[str, Any]) -> None:
+    """Have llama.cpp read a prompt, and show how far it is."""
+    create = _client(endpoint).chat.completions.create
+    with (
+        _faults(endpoint),
+        create(**request, max_tokens=1, stream=True, extra_body=extra, timeout=_timeout()) as chunks,
+    ):
+        for chunk in chunks:
+            _show_reading(chunk.to_dict(warnings=False))
+            watcher().pause()
+
+
+def _show_reading(chunk: dict[str, Any]) -> None:
+    if (read := chunk.get("prompt_progress")) and read["total"] - read["cache"] > 128:
+        watcher().progress("Reading the prompt", read["processed"], read["total"], " tokens")
+
+
 def list_models(endpoint: Endpoint) -> list[str]:
     with _faults(endpoint):
         url, headers = "/models", {}
@@ -102,6 +119,7 @@ def _gather(chunks: Any, label: str, key: str) -> dict[str, Any]:
     for chunk in chunks:
         watcher().pause()
         data = chunk.to_dict(warnings=False)
+        _show_reading(data)
         usage = data.get("usage") or usage
         for choice in data.get("choices") or []:
             finish_reason = choice.get("finish_reason") or finish_reason

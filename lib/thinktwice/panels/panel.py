@@ -15,7 +15,7 @@ from ..language import reader_language, t
 from ..models import Model, connect, watching
 from ..models.embedded import find_weights
 from ..models.embedded.hub import QWEN
-from ..models.rehearsal import Step, rehearse
+from ..models.rehearsal import Backstage, Step, rehearse
 from ..settings import write_whole
 from ..views import view
 from ..views.files import as_page, unused_in_my_work
@@ -245,7 +245,7 @@ class Panel:
     def warm_up(self) -> None:
         """Rehearse those steps while the learner reads, until they press something."""
         for model, step in self.first_steps():
-            if not self.job:
+            with watching(Backstage(lambda: self.job)):
                 rehearse(model, step)
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:

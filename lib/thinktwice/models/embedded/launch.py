@@ -6,6 +6,8 @@ They meet in a folder that only this user can read:
     alive.lock     held by the server for as long as it lives
     address.json   its URL and random key
     users/*.lock   each held by a process that uses it, and touched at every call
+
+The other files there belong to `slots.py`.
 """
 
 import json

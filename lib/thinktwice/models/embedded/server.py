@@ -12,15 +12,26 @@ import psutil
 
 from ...settings import number_setting, write_whole
 from ..locks import is_held, take, waiting_for
+from .slots import SLOTS
 
 LINGER = 20  # seconds to outlive the last user, so that the next command finds it running
 IDLE = 900  # seconds to keep the memory for notebooks that are open but ask nothing
 
 
 def listen(
-    weights: str, name: str, key: str, host: str = "127.0.0.1", port: int = 0, slots: int = 4, adapter: str = ""
+    weights: str,
+    name: str,
+    key: str,
+    host: str = "127.0.0.1",
+    port: int = 0,
+    slots: int = 4,
+    adapter: str = "",
+    prefixes: Path | None = None,
 ) -> Any:
-    """Start llama.cpp's server. It runs on threads of its own for as long as the result is kept."""
+    """Start llama.cpp's server. It runs on threads of its own for as long as the result is kept.
+
+    Whoever has the key can write files into `prefixes`, so a server that is shared with others gets no such folder.
+    """
     # Those threads spin while they wait for each other. Long spins are ruinous when another program has a core.
     os.environ.setdefault("GOMP_SPINCOUNT", "5000")
     import xllamacpp  # which reads that setting as it loads
@@ -35,8 +46,9 @@ def listen(
     p.load_mode = xllamacpp.llama_load_mode.LLAMA_LOAD_MODE_NONE  # a mapped file would be a second copy in memory
     p.flash_attn_type = xllamacpp.llama_flash_attn_type.LLAMA_FLASH_ATTN_TYPE_DISABLED  # it is slower on a CPU
     p.slot_prompt_similarity = 0.3  # each kind of prompt keeps a slot, so that its examples are read only once
-    p.cache_ram_mib = 128  # for the prefixes that have lost their slot
-    p.n_batch = p.n_ubatch = 256  # larger batches take more memory, and are no faster on a CPU
+    p.cache_ram_mib = 0 if prefixes else 128  # for the prefixes that have lost their slot
+    p.slot_save_path = f"{prefixes}{os.sep}" if prefixes else ""
+    p.n_batch = p.n_ubatch = 128  # larger batches take more memory, and are no faster on a CPU
     cores = min(psutil.cpu_count(logical=False) or 2, 8)
     p.cpuparams.n_threads = p.cpuparams_batch.n_threads = int(number_setting("THINKTWICE_THREADS") or max(cores, 2))
     p.verbosity = 1
@@ -60,7 +72,10 @@ def main(weights: str, name: str, folder: Path, adapter: str = "") -> None:
     if not alive:
         sys.exit("Another server has this folder.")
     key, idle = secrets.token_urlsafe(32), number_setting("THINKTWICE_IDLE") or IDLE
-    server = listen(weights, name, key, adapter=adapter)
+    for note in folder.glob("slot*.txt"):
+        note.unlink()
+    (folder / "prefixes").mkdir(exist_ok=True)
+    server = listen(weights, name, key, slots=SLOTS, adapter=adapter, prefixes=folder / "prefixes")
     write_whole(folder / "address.json", json.dumps({"url": f"{server.listening_address}/v1", "key": key}))
     last_used = time.monotonic()
     while (folder / "address.json").exists():

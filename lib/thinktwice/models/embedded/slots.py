@@ -1,0 +1,114 @@
+"""Share the server's two slots, and keep on disk what it has read of a prompt's examples.
+
+Reading a prefix takes a CPU many seconds, and loading it again a tenth of one. So two slots do for any number of
+prompts. None of this can change a reply: the server compares every token with what its slot holds.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
+from itertools import cycle
+from pathlib import Path
+from typing import Any
+from urllib.parse import urljoin
+
+from ...settings import digest
+from ..client import Client
+from ..faults import Fault
+from ..locks import take, waiting_for
+from ..providers import Endpoint
+from ..reply import Message, Reply
+from ..watch import watcher
+from .launch import locate, server_folder
+from .weights import Weights
+
+SLOTS = 2  # each takes 0.4 GB with the 1.7B
+SHORTEST = 400  # characters of a prefix that is worth a file
+MOST_BYTES = 1_500_000_000  # for all models' prefixes. The 1.7B's take about 100 MB each.
+
+
+class EmbeddedClient(Client):
+    def __init__(self, weights: Weights) -> None:
+        super().__init__(partial(locate, weights), weights.name, weights.name, ours=True)
+        self.weights = weights
+
+    def send(self, endpoint: Endpoint, body: dict[str, Any]) -> Reply:
+        folder = server_folder(self.weights)
+        prefix = [] if "tools" in body else _prefix(folder, body["messages"])
+        file = _file(folder, prefix)
+        if prefix and not file.exists():
+            with waiting_for(folder / "reading.lock"):
+                if not file.exists():
+                    self._read(endpoint, prefix, file)
+        with _slot(endpoint, file) as slot:
+            return super().send(endpoint, body | slot)
+
+    def _read(self, endpoint: Endpoint, prefix: list[Message], file: Path) -> None:
+        """The question is left out, so that it is not stored."""
+        from .. import wire
+
+        messages = [*prefix, {"role": "user", "content": ""}]
+        with _slot(endpoint, file) as slot:
+            wire.read_ahead(endpoint, {"model": self.served_name, "messages": messages}, slot)
+            part = file.with_suffix(".part")
+            with suppress(Fault, OSError):  # with a full disk, it is only slower
+                _move(endpoint, slot["id_slot"], "save", part)
+                part.replace(file)
+                _drop_least_used(file.parents[2])
+            part.unlink(missing_ok=True)
+
+
+def _file(folder: Path, prefix: list[Message]) -> Path:
+    return folder / "prefixes" / f"{digest(prefix)[:24]}.bin"
+
+
+def _prefix(folder: Path, messages: list[Message]) -> list[Message]:
+    """The longest opening that is on disk; else all but the last message, if that is worth keeping."""
+    openings = [messages[:count] for count in range(len(messages) - 1, 0, -1)]
+    long = sum(len(str(message.get("content"))) for message in messages[:-1]) >= SHORTEST
+    return next((kept for kept in openings if _file(folder, kept).exists()), messages[:-1] if long else [])
+
+
+@contextmanager
+def _slot(endpoint: Endpoint, file: Path) -> Iterator[dict[str, Any]]:
+    """Hold the slot that has this prefix, or else the one unused for longest. Gives what to add to a request."""
+    notes = [file.parents[1] / f"slot{slot}.txt" for slot in range(SLOTS)]  # each names the prefix in its slot
+
+    def holds(slot: int) -> bool:
+        return notes[slot].exists() and notes[slot].read_text() == file.name
+
+    def order(slot: int) -> tuple[bool, float]:
+        return not holds(slot), notes[slot].stat().st_mtime if notes[slot].exists() else 0
+
+    with waiting_for(file.parents[1] / "queue.lock"):  # or whoever has just freed a slot would always take it again
+        for slot in cycle(sorted(range(SLOTS), key=order)):
+            if lock := take(notes[slot].with_suffix(".lock"), 0.02):
+                break
+            watcher().pause()
+    try:
+        with suppress(OSError):
+            if not holds(slot) and file.exists():
+                try:
+                    _move(endpoint, slot, "restore", file)
+                    file.touch()
+                except Fault:  # damaged, or of another llama.cpp's format. The next call makes it again.
+                    file.unlink()
+            notes[slot].write_text(file.name)
+        yield {"id_slot": slot, "return_progress": True}
+    finally:
+        if lock:
+            lock.release()
+
+
+def _move(endpoint: Endpoint, slot: int, action: str, file: Path) -> None:
+    from .. import wire
+
+    url = urljoin(endpoint.url, f"/slots/{slot}?action={action}")
+    wire.post(endpoint, url, {"filename": file.name}, list)
+
+
+def _drop_least_used(servers: Path) -> None:
+    total = 0
+    for file in sorted(servers.glob("*/prefixes/*"), key=lambda file: -file.stat().st_mtime):
+        if (total := total + file.stat().st_size) > MOST_BYTES:
+            file.unlink()
