@@ -23,7 +23,9 @@ import thinktwice as tt
 from thinktwice.checks.questions import ask
 from thinktwice.checks.report.meaning import checklist, reader_for
 from thinktwice.models import Model, Watcher, watching
+from thinktwice.models.embedded.slots import SLOTS
 from thinktwice.models.embedded.weights import CATALOGUE, fetch_published, published_folder
+from thinktwice.panels.job import Job
 from thinktwice.settings import models_folder
 
 PROBLEMS = tt.pal.bottle_problems(digits=3, n=4, seed=7)
@@ -39,7 +41,7 @@ p.model.path = sys.argv[1]
 p.cache_prompt = "forget" not in sys.argv
 if "draft" in sys.argv:
     p.speculative.types = [xllamacpp.common_speculative_type.COMMON_SPECULATIVE_TYPE_NGRAM_SIMPLE]
-    p.speculative.ngram_simple.size_n, p.speculative.ngram_simple.size_m = 4, 7
+    p.speculative.ngram_simple.size_n, p.speculative.ngram_simple.size_m = 3, 3
 server = xllamacpp.Server(p)
 print(f"THINKTWICE_BASE_URL={server.listening_address}/v1\\nCtrl+C", flush=True)
 time.sleep(3600)
@@ -62,29 +64,28 @@ def served(*command: str) -> Iterator[Model]:
 
 
 def pal() -> None:
-    """The first problem warms each side up, and is not counted."""
+    """The first problem warms each side up, and is not timed. The baseline gets the dtype that multiplies faster."""
     import torch
     from transformers import AutoModelForCausalLM, AutoTokenizer
 
-    model = tt.connect("embedded", mode="live")
-    scores = tt.pal.score(model, PROBLEMS)
+    model, problems = tt.connect("embedded", mode="live"), tt.pal.bottle_problems(digits=3, n=10, seed=7)
+    scores = tt.pal.score(model, problems)
     ours = median(solution.cost.seconds for solution in scores.solutions[1:])
-    print(f"PAL, embedded: {ours:.2f} s, {scores.rate.hits}/{len(PROBLEMS)} right")
+    print(f"PAL, embedded: {ours:.2f} s, {scores.rate.hits}/{len(problems)} right")
     fetch_published(CATALOGUE[model.name], repo := published_folder(model.name))
     tokenizer = AutoTokenizer.from_pretrained(repo)
-    for dtype in torch.float32, torch.bfloat16:
-        network, taken, right = AutoModelForCausalLM.from_pretrained(repo, dtype=dtype), [], 0
-        for problem in PROBLEMS:
-            start, chat = time.perf_counter(), tt.pal.load_task().prompt("pal", problem.question)
-            inputs = tokenizer.apply_chat_template(chat, add_generation_prompt=True, return_tensors="pt")
-            output = network.generate(**inputs, max_new_tokens=400, do_sample=False)[0, inputs["input_ids"].shape[1] :]
-            taken.append(time.perf_counter() - start)
-            program = tt.pal.find_program(tokenizer.decode(output, skip_special_tokens=True))
-            right += tt.sandbox.run(program or "").value == problem.answer
-        theirs = median(taken[1:])
-        print(
-            f"PAL, transformers {dtype}: {theirs:.2f} s, {right}/{len(PROBLEMS)} right; {theirs / ours:.1f} times ours"
-        )
+    squares = [torch.rand(512, 512, dtype=dtype) for dtype in (torch.float32, torch.bfloat16)]
+    dtype = min(squares, key=lambda square: seconds(lambda: square @ square, 5)).dtype
+    network, taken, right = AutoModelForCausalLM.from_pretrained(repo, dtype=dtype), [], 0
+    for problem in problems:
+        start, chat = time.perf_counter(), tt.pal.load_task().prompt("pal", problem.question)
+        inputs = tokenizer.apply_chat_template(chat, add_generation_prompt=True, return_tensors="pt")
+        output = network.generate(**inputs, max_new_tokens=400, do_sample=False)[0, inputs["input_ids"].shape[1] :]
+        taken.append(time.perf_counter() - start)
+        program = tt.pal.find_program(tokenizer.decode(output, skip_special_tokens=True))
+        right += tt.sandbox.run(program or "").value == problem.answer
+    theirs = median(taken[1:])
+    print(f"PAL, transformers {dtype}: {theirs:.2f} s, {right}/{len(problems)} right; {theirs / ours:.1f} times ours")
 
 
 class FirstWord(Watcher):
@@ -101,15 +102,25 @@ class FirstWord(Watcher):
 
 def first_word() -> None:
     """Lesson 01's panel opens with no server running, and the learner asks 30 s later. So run this line first."""
-    model, waits = tt.connect("embedded", mode="live"), []
-    tt.panels.SolvePanel(model)._repr_mimebundle_()
-    time.sleep(30)
-    for problem in PROBLEMS:
+
+    def wait(problem: tt.measure.Problem) -> float:
         with watching(learner := FirstWord()):
             start, _ = time.perf_counter(), tt.pal.chain_of_thought(model, problem.question)
-        waits.append(learner.first_word - start)
-    first, warm = waits[0], median(waits[1:])
-    print(f"first word: {first:.2f} s; warm {warm:.2f} s; {first / warm:.1f} times as long")
+        return learner.first_word - start
+
+    model = tt.connect("embedded", mode="live")
+    for case in "never read before", "on disk":
+        (panel := tt.panels.SolvePanel(model))._repr_mimebundle_()
+        time.sleep(30)
+        panel.set_job(Job(print))  # as a press does
+        first, *warm = map(wait, PROBLEMS)
+        print(f"first word, prefix {case}: {first:.1f} s; warm {median(warm):.1f} s; {first / median(warm):.1f} times")
+        tt.pal.solve(model, PROBLEMS[0].question)
+        _server().kill()
+
+
+def _server() -> psutil.Process:
+    return next(p for p in psutil.Process().children() if "embedded.server" in " ".join(p.cmdline()))
 
 
 def check() -> None:
@@ -135,22 +146,6 @@ def conversion() -> None:
             peak = max(peak, process.memory_info().rss)
             time.sleep(0.02)
     print(f"conversion's peak memory: {peak / 1e6:.0f} MB")
-
-
-def prefixes() -> None:
-    """Count the prompt tokens that the server really reads, as it reports them."""
-    import openai
-
-    endpoint = tt.connect("embedded").client.locate()
-    client = openai.OpenAI(base_url=endpoint.url, api_key=endpoint.key)
-    for methods in ["pal"], ["cot", "pal"]:
-        read = []
-        for problem in tt.pal.bottle_problems(digits=3, n=4, seed=len(methods)):
-            for method in methods:
-                chat = tt.pal.load_task().prompt(method, problem.question)
-                usage = client.chat.completions.create(model="m", messages=chat, max_tokens=1).usage
-                read.append(f"{usage.prompt_tokens - usage.prompt_tokens_details.cached_tokens}/{usage.prompt_tokens}")
-        print(f"tokens read, {' then '.join(methods)}: {' '.join(read[len(methods) :])}")
 
 
 def rewrite() -> None:
@@ -194,16 +189,16 @@ def classroom() -> None:
 
 
 def memory() -> None:
-    """After enough different prompts to fill every slot and the prompt cache."""
+    """With every slot nearly full, and a prefix saved."""
     model = tt.connect("embedded", mode="live")
-    with ThreadPoolExecutor(4) as pool:
-        list(pool.map(lambda n: model.chat(f"{n} " + "and so on " * 200, max_tokens=1), range(8)))
-    (server,) = (p for p in psutil.Process().children() if "embedded.server" in " ".join(p.cmdline()))
-    print(f"embedded server's resident memory: {server.memory_info().rss / 1e6:.0f} MB")
+    tt.pal.solve(model, PROBLEMS[0].question)
+    with ThreadPoolExecutor(SLOTS) as pool:
+        list(pool.map(lambda n: model.chat(f"{n} " + "and so on " * 650, max_tokens=8), range(SLOTS)))
+    print(f"embedded server's resident memory: {_server().memory_info().rss / 1e6:.0f} MB")
 
 
 if __name__ == "__main__":
-    lines = {line.__name__: line for line in (first_word, pal, check, prefixes, rewrite, classroom, memory, conversion)}
+    lines = {line.__name__: line for line in (first_word, pal, check, rewrite, classroom, memory, conversion)}
     with tempfile.TemporaryDirectory() as home:
         os.environ |= {"THINKTWICE_MODELS": str(models_folder()), "THINKTWICE_HOME": home}
         for name in sys.argv[1:] or lines:

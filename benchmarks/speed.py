@@ -113,8 +113,8 @@ def _run(url: str, items: int) -> None:
 def throughput() -> None:
     with slow_server(0.1) as url:
         _run(url, 16)  # imports are not timed
-        ours, ideal = seconds(partial(_run, url, 1000)), 1000 * 0.1 / 16
-    print(f"1,000 items: {ours:.2f} s, {ideal / ours:.0%} of ideal")
+        shares = sorted(n * 0.1 / 16 / seconds(partial(_run, url, n)) for n in range(1000, 1005))  # each is a new run
+    print(f"1,000 items: {median(shares):.0%} of ideal, from {shares[0]:.0%} to {shares[-1]:.0%} in five runs")
 
 
 def _remember(records: int) -> None:

@@ -30,6 +30,7 @@ class Provider:
     cuts_prompts: bool = False
     models_url: str = ""
     start: str = phrase("Check that the server is running and that this machine is online")
+    timeout: float = 300  # seconds of silence
 
 
 _PRESETS = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))

@@ -28,11 +28,11 @@ FINISHED = {"", "stop", "length", "tool_calls", "function_call", "eos", "eos_tok
 def complete(endpoint: Endpoint, request: dict[str, Any], label: str) -> Reply:
     """Send one chat request. Returns the reply, or raises a Fault."""
     started = time.perf_counter()
-    core = {name: request[name] for name in ("model", "messages", "stream") if name in request}
-    rest = {name: value for name, value in request.items() if name not in core}
+    # The request goes as `extra_body`, which replaces these. The client is slow to walk through its own arguments.
+    core: dict[str, Any] = {"model": "", "messages": []} | ({"stream": True} if request.get("stream") else {})
     with _faults(endpoint):
         create = _client(endpoint).chat.completions.with_raw_response.create
-        raw = create(**core, extra_body=rest, timeout=_timeout())
+        raw = create(**core, extra_body=request, timeout=_timeout(endpoint.provider.timeout))
         try:
             if "event-stream" in raw.headers.get("content-type", "") and request.get("stream"):
                 body = _gather(raw.parse(), label, endpoint.key)
@@ -48,7 +48,9 @@ def read_ahead(endpoint: Endpoint, request: dict[str, Any], extra: dict[str, Any
     create = _client(endpoint).chat.completions.create
     with (
         _faults(endpoint),
-        create(**request, max_tokens=1, stream=True, extra_body=extra, timeout=_timeout()) as chunks,
+        create(
+            **request, max_tokens=1, stream=True, extra_body=extra, timeout=_timeout(endpoint.provider.timeout)
+        ) as chunks,
     ):
         for chunk in chunks:
             _show_reading(chunk.to_dict(warnings=False))
@@ -91,7 +93,7 @@ def _open(url: str, key: str, is_openai: bool, proxy: str | None) -> openai.Open
     return client
 
 
-def _timeout(default: float = 300) -> httpx2.Timeout:
+def _timeout(default: float) -> httpx2.Timeout:
     return httpx2.Timeout(number_setting("THINKTWICE_TIMEOUT") or default, connect=10)
 
 

@@ -32,6 +32,7 @@ PROVIDER = Provider(
     "Embedded model",
     extra={"chat_template_kwargs": {"enable_thinking": False}},
     start="Run `thinktwice doctor`",
+    timeout=1200,  # a slow CPU needs over five minutes to read two long prompts at once
 )
 _leases: dict[Path, Any] = {}
 
