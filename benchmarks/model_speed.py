@@ -25,7 +25,7 @@ from thinktwice.checks.report.meaning import checklist, reader_for
 from thinktwice.models import Model, Watcher, watching
 from thinktwice.models.embedded.slots import SLOTS
 from thinktwice.models.embedded.weights import CATALOGUE, fetch_published, published_folder
-from thinktwice.panels.job import Job
+from thinktwice.panels.job import PanelJob
 from thinktwice.settings import models_folder
 
 PROBLEMS = tt.pal.bottle_problems(digits=3, n=4, seed=7)
@@ -112,7 +112,7 @@ def first_word() -> None:
     for case in "never read before", "on disk":
         (panel := tt.panels.SolvePanel(model))._repr_mimebundle_()
         time.sleep(30)
-        panel.set_job(Job(print))  # as a press does
+        panel.set_job(PanelJob(print))  # as a press does
         first, *warm = map(wait, PROBLEMS)
         print(f"first word, prefix {case}: {first:.1f} s; warm {median(warm):.1f} s; {first / median(warm):.1f} times")
         tt.pal.solve(model, PROBLEMS[0].question)

@@ -87,7 +87,13 @@ def logs():
     print("right reports", Rate.of(marks))
 
 
-PARTS = {part.__name__: part for part in (reports, critique, notes, breach, handbooks, agent, logs)}
+def bits():
+    """What the default model's 4 bits cost, on lesson 01's large problems."""
+    for name in "embedded", "embedded:8bit":
+        print(name, tt.pal.score(tt.connect(name), tt.pal.LARGE_PROBLEMS).rate)
+
+
+PARTS = {part.__name__: part for part in (reports, critique, notes, breach, handbooks, agent, logs, bits)}
 
 if __name__ == "__main__":
     for name in sys.argv[1:] or PARTS:

@@ -41,6 +41,12 @@ def test_the_default_model_does_each_method_on_input_of_our_own(embedded):
     assert breaks(rule, "A hungry woman eats a granola bar at home, after she gets off the train.") is False
 
 
+def test_the_default_model_solves_the_bottle_problem_with_other_numbers(embedded):
+    """Lesson 01's panel invites this, and at 4 bits it hangs on the choice of examples."""
+    problems = [tt.pal.bottle_problems(digits, n=1, seed=5)[0] for digits in (2, 3, 4)]
+    assert tt.pal.score(tt.connect("embedded", mode="live"), problems).rate.hits == 3
+
+
 def test_the_reader_tells_a_paraphrase_from_a_changed_meaning(embedded):
     facts = ["Ana will call the supplier by Friday."]
     fair, false = (f"Ana will {verb} the supplier by Friday." for verb in ("phone", "sue"))

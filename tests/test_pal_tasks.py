@@ -93,3 +93,9 @@ def test_a_data_set_is_whole_and_holds_none_of_our_examples(name, monkeypatch):
         assert words == 2000 - 816
     if name == "penguins":
         assert all("height (cm)" in p.question for p in problems)
+
+
+def test_a_task_can_keep_only_its_first_examples():
+    task = tt.pal.load_task("maths")
+    whole = task.prompt("pal", "How many?")
+    assert task.first(2).prompt("pal", "How many?") == [*whole[:5], whole[-1]]

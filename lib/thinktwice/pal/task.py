@@ -44,6 +44,10 @@ class FewShotTask:
             shots.append((example.question, forms[method]))
         return few_shot(words[method], shots, question)
 
+    def first(self, count: int) -> "FewShotTask":
+        """The same task, with only its first few examples."""
+        return replace(self, examples={language: shots[:count] for language, shots in self.examples.items()})
+
     def with_meaningless_names(self) -> "FewShotTask":
         """The same task, with no comments and with variables called v1, v2 and so on."""
         examples = {

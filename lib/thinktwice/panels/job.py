@@ -12,10 +12,10 @@ from ..views.parts import badge, card, join, prose, small, title
 from ..views.replies import ORIGINS
 
 
-class Job(Watcher):
+class PanelJob(Watcher):
     streams, patience = True, 2.0
 
-    def __init__(self, report: Callable[["Job", object], None]) -> None:
+    def __init__(self, report: Callable[["PanelJob", object], None]) -> None:
         super().__init__()
         self.report, self.last_drawn = report, 0.0
         self.notices: list[object] = []

@@ -22,7 +22,7 @@ from ..views.files import as_page, unused_in_my_work
 from ..views.parts import badge, card, folded, join, prose, small, title
 from .controls import BUTTON, STYLE, put, reveal, row
 from .inputs import Inputs
-from .job import Job, about_qwen, problem
+from .job import PanelJob, about_qwen, problem
 from .uploads import Reader, read_upload
 
 Result = TypeVar("Result")
@@ -42,7 +42,7 @@ class Panel:
         self.stop.on_click(lambda _: self._stop())
         self.buttons: list[widgets.Widget] = []
         self.box, self.keeping = widgets.VBox().add_class("tt-panel"), widgets.HBox()
-        self.job: Job | None = None
+        self.job: PanelJob | None = None
         self.lock, self._acting = threading.RLock(), False
         self._actions: dict[object, list[Action]] = {}
         self.qwen = self.button(t("Use Qwen in this panel"), self._fetch_qwen)
@@ -200,7 +200,7 @@ class Panel:
     ) -> None:
         """Do `work` in the background, then pass its result to `done` (or show it), unless it was stopped."""
 
-        def run(job: Job) -> None:
+        def run(job: PanelJob) -> None:
             try:
                 with watching(job):
                     last_step: Action = partial(done or self.show, work())
@@ -213,12 +213,12 @@ class Panel:
 
         with self.lock:
             if not self.job:
-                self.set_job(job := Job(self._report))
+                self.set_job(job := PanelJob(self._report))
                 if not quiet:
                     self.say(small(t("Working…")))
                 threading.Thread(target=run, args=(job,), daemon=True).start()
 
-    def _report(self, job: Job, part: object) -> None:
+    def _report(self, job: PanelJob, part: object) -> None:
         with self.lock:
             if self.job is job:
                 self.say(*job.notices, part)
@@ -231,7 +231,7 @@ class Panel:
                 self.set_job(None)
                 self.say(prose(badge(t("■ Stopped"), "warn")), job.latest)
 
-    def set_job(self, job: Job | None) -> None:
+    def set_job(self, job: PanelJob | None) -> None:
         self.stop.disabled = job is None
         for control in (*self.buttons, self.sheet):
             control.disabled = job is not None

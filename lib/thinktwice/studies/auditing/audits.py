@@ -94,7 +94,7 @@ def run_audit(
     settings |= {"ask": how.ask, "system": system or None} if system or how.ask != "question" else {}
     with nullcontext(None) if resume else TemporaryDirectory() as scratch:
         where = Path(scratch) if scratch else folder
-        workers = (1 if core.weights else 4) if workers is None else workers  # turns let each prompt keep its slot
+        workers = (1 if core.weights else 4) if workers is None else workers  # a local model gains little from more
         name = phrase("Audit: {title}", title=book.title)
         run = run_jobs(name, settings, jobs, [core, target], workers=workers, folder=where)
     return Findings(replace(run, records=tuple(map(aged, run.records))), book.credit)
