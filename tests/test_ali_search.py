@@ -91,6 +91,11 @@ def test_every_line_of_a_plain_list_is_a_rule():
     assert texts(ali.open_rules("rules.md")) == ["Phones off in class.", "No gum."]
 
 
+def test_a_plain_title_does_not_run_into_its_items():
+    Path("rules.txt").write_text("Pool rules\n- No running.\n\nSwimmers may not\n- dive")
+    assert texts(ali.open_rules("rules.txt")) == ["Pool rules: No running.", "Swimmers may not dive"]
+
+
 def test_a_model_finds_rules_by_meaning_and_an_item_keeps_its_heading(server, model):
     Path("club.md").write_text(
         "# Club\n\nYou must try our cake. Teasing has no place here.\n\n## Not OK\n\n- Run indoors"

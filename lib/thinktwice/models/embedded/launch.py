@@ -16,6 +16,7 @@ import subprocess
 import sys
 import threading
 import time
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -65,6 +66,8 @@ def locate(weights: Weights) -> Endpoint:
 
 
 def _start(weights: Weights, folder: Path) -> None:
+    import psutil
+
     (folder / "address.json").unlink(missing_ok=True)
     # Detached, so that interrupting or closing this notebook leaves it running for the others.
     detached: dict[str, Any] = {"start_new_session": True}
@@ -78,10 +81,10 @@ def _start(weights: Weights, folder: Path) -> None:
             command, stdin=subprocess.DEVNULL, stdout=log, stderr=log, cwd=folder, env=environment, **detached
         )
     threading.Thread(target=process.wait, daemon=True).start()
-    deadline = time.monotonic() + 300
+    started, size = time.monotonic(), 0
     try:
         while not (folder / "address.json").exists():
-            if process.returncode is not None or time.monotonic() > deadline:
+            if process.returncode is not None or time.monotonic() > started + 300:
                 remedy = (
                     t("Delete it to download it again") if weights.fetch else t("Check that it is a whole GGUF file")
                 )
@@ -95,7 +98,14 @@ def _start(weights: Weights, folder: Path) -> None:
                     ),
                     "start",
                 )
+            if time.monotonic() > started + 2:
+                with suppress(psutil.Error):  # the server has just ended, which the next turn reports
+                    size = weights.file.stat().st_size
+                    loaded = psutil.Process(process.pid).memory_info().rss
+                    watcher().progress("Loading the model", min(loaded, size - 1), size, "B")
             watcher().pause(0.05)
+        if size:
+            watcher().progress("Loading the model", size, size, "B")
     except BaseException:
         process.kill()
         raise

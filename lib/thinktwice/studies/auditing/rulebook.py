@@ -160,6 +160,7 @@ def _clauses(passage: Passage) -> Iterator[str]:
     for place, (start, end) in enumerate(sentences(passage.text)):
         sentence = passage.text[start:end]
         if place == 0 and lead and (sentence[0].islower() or not _WHOLE.search(sentence)):
-            yield f"{lead} {sentence}"
+            is_label = lead[-1].isalnum() and sentence[0].isupper()  # it does not run on into the item
+            yield f"{lead}{':' if is_label else ''} {sentence}"
         elif not sentence.endswith((":", "：", "—")):
             yield sentence
