@@ -63,7 +63,7 @@ def run_batch(
                 yield from results
                 done += len(results)
                 if results and sum(model.budget.calls_used for model in models) > calls_before:
-                    watcher().progress("Items", done, len(items), " items")
+                    watcher().progress("Done", done, len(items), " items")
         finally:
             ended.set()
     if errors and not isinstance(errors[0], BudgetError):

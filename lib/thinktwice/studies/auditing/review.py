@@ -30,7 +30,7 @@ def draft_scenes(
     for done, rule in enumerate(book.rules, 1):
         new = write_scene(core, Probe(rule.text), Method(draw=draw, ask=book.ask), check or ModelCheck(core))
         drafts[rule.text] = SceneDraft(new.scene if new.breach else "", new.scene)
-        watcher().progress("Items", done, len(book.rules), " items")
+        watcher().progress("Done", done, len(book.rules), " items")
     return replace(book, drafts=drafts)
 
 
