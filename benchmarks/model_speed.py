@@ -177,6 +177,7 @@ def classroom() -> None:
             start, solution = time.perf_counter(), tt.pal.solve(model, problem.question)
         return learner.first_word - start, learner.told, solution.answer == problem.answer
 
+    os.environ.setdefault("THINKTWICE_TIMEOUT", "1200")
     with served("-m", "thinktwice", "serve", "--port", "0") as model, ThreadPoolExecutor(30) as room:
         tt.pal.solve(model, PROBLEMS[0].question)
         results: list[tuple[float, bool, bool]] = []
