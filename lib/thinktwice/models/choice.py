@@ -64,8 +64,11 @@ def connect(
 
 
 def default_name() -> str:
-    """The 1.7B, except in a course folder whose lessons were all recorded with the 360M, and describe its replies."""
-    return SMALL if recordings.made_with() == {SMALL} else next(iter(CATALOGUE))
+    """SmolLM3, except in a course folder whose lessons were all recorded with another embedded model."""
+    recorded = recordings.made_with()
+    if len(recorded) == 1 and recorded <= CATALOGUE.keys():
+        return recorded.pop()
+    return next(iter(CATALOGUE))
 
 
 def save_choice(name: str, base_url: str | None = None, typed_key: bool = False) -> None:

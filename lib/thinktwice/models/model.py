@@ -71,8 +71,8 @@ class Model:
         return read_choice(self._ask(prompt, odds=True, response_format=form), options)
 
     def has_reader(self, text: str) -> bool:
-        """Whether the entailment model helps this one with the text. It helps the embedded models, in English."""
-        return self.base in CATALOGUE and language_of(text) == "en"
+        """Whether the entailment model helps this one with the text. It helps SmolLM2, in English."""
+        return self.base in CATALOGUE and self.english_only and language_of(text) == "en"
 
     def entails(self, text: str, claim: str) -> Reply:
         """The entailment model's verdict on whether a claim follows from a text, with each label's `odds`."""
@@ -82,14 +82,14 @@ class Model:
     @property
     def english_only(self) -> bool:
         """Whoever serves it, a SmolLM2 answers Chinese with fluent nonsense."""
-        return "smollm" in self.name.lower()
+        return "smollm2" in self.name.lower()
 
     def require_reading(self, *texts: str) -> None:
         """Refuse a text that this model cannot read. Whoever wrote Chinese is told so in Chinese."""
         if self.english_only and "zh" in map(language_of, texts):
             why = phrase(
                 "{model} cannot read Chinese, so there is no verdict and no result is stored. Write in English, or "
-                "use a model that reads Chinese, such as Qwen (embedded:qwen).",
+                "use a model that reads Chinese, such as the default one (embedded).",
                 model=self.name,
             )
             told = (translate(language, why.template, why.values) for language in ("zh", reader_language()))

@@ -26,6 +26,7 @@ class FewShotTask:
     name: str
     answer_type: str  # "number" or "text"
     examples: dict[str, tuple[Example, ...]]  # by language
+    shown: int | None = None  # how many of them a prompt holds; None for all
 
     def prompt(self, method: str, question: str) -> list[Message]:
         """The chat to send for "direct", "cot", "pal" or "no-interpreter", in the question's language."""
@@ -33,7 +34,8 @@ class FewShotTask:
             raise ThinkTwiceError(t("The question is empty, or is not text. Type a word problem."))
         language = language_of(question)
         words, shots = WORDING[language], []
-        for example in self.examples.get(language) or next(iter(self.examples.values())):
+        examples = self.examples.get(language) or next(iter(self.examples.values()))
+        for example in examples[: self.shown]:
             final, program = fill(words["final"], answer=example.answer), f"```python\n{example.program}\n```"
             forms = {
                 "direct": final,
@@ -45,8 +47,8 @@ class FewShotTask:
         return few_shot(words[method], shots, question)
 
     def first(self, count: int) -> "FewShotTask":
-        """The same task, with only its first few examples."""
-        return replace(self, examples={language: shots[:count] for language, shots in self.examples.items()})
+        """The same task, with this many of its examples in each prompt."""
+        return replace(self, shown=count)
 
     def with_meaningless_names(self) -> "FewShotTask":
         """The same task, with no comments and with variables called v1, v2 and so on."""
@@ -76,7 +78,9 @@ def load_task(task: "str | Path | FewShotTask" = "maths") -> FewShotTask:
             f'{path} needs answer_type = "number" or "text", and [[en]] or [[zh]] examples that each have '
             "a question, steps, a program and an answer."
         )
-    return FewShotTask(path.stem, data["answer_type"], examples)
+    if not isinstance(data.get("shown", 0), int):
+        raise FileError(f"In {path}, `shown` must be a whole number: how many examples a prompt holds.")
+    return FewShotTask(path.stem, data["answer_type"], examples, data.get("shown"))
 
 
 def _scramble(program: str) -> str:

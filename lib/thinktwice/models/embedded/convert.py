@@ -1,6 +1,7 @@
-"""Convert SmolLM2's published weights (safetensors, 16 bits) to llama.cpp's GGUF (8 or 4 bits)."""
+"""Convert SmolLM's published weights (safetensors, 16 bits) to llama.cpp's GGUF (8 or 4 bits)."""
 
 import json
+import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -10,12 +11,19 @@ import numpy as np
 from ..watch import watcher
 from .tensors import read_tensors
 
+# For each model_type: llama.cpp's name for its way of splitting text, and the tensors that keep 8 bits.
+# The embeddings also give the output. SmolLM3's keys and values are small, and are shared by four heads each.
+PRE_TOKENIZER = {"llama": "smollm", "smollm3": "smaug-bpe"}
+PRECISE = {"llama": ("embed",), "smollm3": ("embed", "k_proj", "v_proj")}
+
 
 def convert(folder: Path, target: Path, quantisation: str = "Q8_0") -> None:
-    """Tensors wait in a temporary file, not in memory. The embeddings keep 8 bits, as they also give the output."""
+    """Tensors wait in a temporary file, not in memory."""
     config = json.loads((folder / "config.json").read_bytes())
+    family = config["model_type"]
     heads, kv_heads = config["num_attention_heads"], config["num_key_value_heads"]
-    writer = gguf.GGUFWriter(target, "llama", use_temp_file=True)
+    writer = gguf.GGUFWriter(target, family, use_temp_file=True)
+    writer.temp_file = tempfile.TemporaryFile(dir=folder)  # noqa: SIM115 (the usual place may be a small disk)
     writer.add_file_type(gguf.LlamaFileType[f"MOSTLY_{quantisation}"])
     writer.add_block_count(config["num_hidden_layers"])
     writer.add_context_length(config["max_position_embeddings"])
@@ -28,14 +36,18 @@ def convert(folder: Path, target: Path, quantisation: str = "Q8_0") -> None:
     _add_tokenizer(writer, folder, config)
 
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
-    tensors = read_tensors(folder / "model.safetensors")
+    tensors = {}
+    for shard in sorted(folder.glob("model*.safetensors")):
+        tensors |= read_tensors(shard)
     for done, name in enumerate(order := list(tensors), 1):
         tensor = _reordered(name, tensors.pop(name), config)
         new_name = str(names.get_name(name, try_suffixes=(".weight",)))
         if tensor.ndim == 1:
             writer.add_tensor(new_name, tensor.astype(np.float32))
         else:
-            kind = gguf.GGMLQuantizationType["Q8_0" if "embed" in name else quantisation]
+            kind = gguf.GGMLQuantizationType[quantisation]
+            if any(part in name for part in PRECISE[family]):
+                kind = gguf.GGMLQuantizationType.Q8_0
             blocks = [gguf.quantize(rows.astype(np.float32), kind) for rows in np.array_split(tensor, 16)]
             writer.add_tensor(new_name, np.concatenate(blocks), raw_dtype=kind)
         watcher().pause()
@@ -76,17 +88,24 @@ def _write(writer: gguf.GGUFWriter) -> None:
 
 def _add_tokenizer(writer: gguf.GGUFWriter, folder: Path, config: dict[str, Any]) -> None:
     tokenizer = json.loads((folder / "tokenizer.json").read_bytes())
-    vocabulary, special = (
-        tokenizer["model"]["vocab"],
-        {token["content"] for token in tokenizer["added_tokens"]},
-    )
+    vocabulary = tokenizer["model"]["vocab"]
+    kinds = dict.fromkeys(vocabulary, gguf.TokenType.NORMAL)
+    for token in tokenizer["added_tokens"]:
+        vocabulary[token["content"]] = token["id"]
+        kinds[token["content"]] = gguf.TokenType.CONTROL if token["special"] else gguf.TokenType.USER_DEFINED
     tokens = sorted(vocabulary, key=vocabulary.get)
     writer.add_tokenizer_model("gpt2")
-    writer.add_tokenizer_pre("smollm")
+    writer.add_tokenizer_pre(PRE_TOKENIZER[config["model_type"]])
     writer.add_token_list(tokens)
-    writer.add_token_types([gguf.TokenType.CONTROL if t in special else gguf.TokenType.NORMAL for t in tokens])
+    writer.add_token_types([kinds[token] for token in tokens])
     writer.add_token_merges([m if isinstance(m, str) else " ".join(m) for m in tokenizer["model"]["merges"]])
     writer.add_bos_token_id(config["bos_token_id"])
     writer.add_eos_token_id(config["eos_token_id"])
     writer.add_add_bos_token(False)
-    writer.add_chat_template(json.loads((folder / "tokenizer_config.json").read_bytes())["chat_template"])
+    writer.add_chat_template(_chat_template(folder, config))
+
+
+def _chat_template(folder: Path, config: dict[str, Any]) -> str:
+    if config["model_type"] == "smollm3":
+        return Path(__file__).with_name("smollm3.jinja").read_text(encoding="utf-8")
+    return str(json.loads((folder / "tokenizer_config.json").read_bytes())["chat_template"])

@@ -22,7 +22,7 @@ NAME = "DeBERTa-v3-base-mnli-fever-anli"
 ENTRY = {
     "repo": f"MoritzLaurer/{NAME}",
     "commit": "6f5cf0a2b59cabb106aca4c287eed12e357e90eb",
-    "sha256": "06d6fd89edd4f97816831626daafbdb0b029cf63bae8edc0bccab1d64e2e7707",
+    "weights": {"model.safetensors": "06d6fd89edd4f97816831626daafbdb0b029cf63bae8edc0bccab1d64e2e7707"},
 }
 _one_thread = Lock()
 

@@ -23,7 +23,7 @@ from .launch import locate, server_folder
 from .weights import Weights
 
 SLOTS = 2  # each takes 0.4 GB with the 1.7B
-SHORTEST = 400  # characters of a prefix that is worth a file
+SHORTEST = 400  # bytes of a prefix that is worth a file
 MOST_BYTES = 1_500_000_000  # for all models' prefixes. The 1.7B's take about 100 MB each.
 
 
@@ -65,7 +65,7 @@ def _file(folder: Path, prefix: list[Message]) -> Path:
 def _prefix(folder: Path, messages: list[Message]) -> list[Message]:
     """The longest opening that is on disk; else all but the last message, if that is worth keeping."""
     openings = [messages[:count] for count in range(len(messages) - 1, 0, -1)]
-    long = sum(len(str(message.get("content"))) for message in messages[:-1]) >= SHORTEST
+    long = sum(len(str(message.get("content")).encode()) for message in messages[:-1]) >= SHORTEST
     return next((kept for kept in openings if _file(folder, kept).exists()), messages[:-1] if long else [])
 
 

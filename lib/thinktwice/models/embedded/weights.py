@@ -16,7 +16,7 @@ from ...settings import digest, models_folder
 from ...store import Store
 from ..locks import waiting_for
 from ..watch import watcher
-from .hub import HUB_REFERENCE, PRESETS, fetch_gguf, hub_url
+from .hub import HUB_REFERENCE, fetch_gguf, hub_url
 
 CATALOGUE = tomllib.loads(Path(__file__).with_name("models.toml").read_text(encoding="utf-8"))
 SMALL = "SmolLM2-360M-Instruct"
@@ -50,7 +50,6 @@ class Weights:
 
 def find_weights(name: str) -> Weights | None:
     """The weights that a name stands for, or None if it names no local model."""
-    name = PRESETS.get(name.lower(), name)
     for title, entry in CATALOGUE.items():
         if name.lower() in (title.lower(), *entry["aliases"]):
             path = models_folder() / f"{title}-{entry['quantisation']}.gguf"
@@ -62,7 +61,7 @@ def find_weights(name: str) -> Weights | None:
         path = models_folder() / f"{re.sub(r'[^A-Za-z0-9.-]', '_', title)}-{digest(name)[:8]}.gguf"
         return Weights(title, path, name, lambda path: fetch_gguf(reference, path))
     if name.startswith(("hf:", "embedded:")):
-        aliases = ", ".join([*(entry["aliases"][-1] for entry in CATALOGUE.values()), *PRESETS])
+        aliases = ", ".join(entry["aliases"][-1] for entry in CATALOGUE.values())
         raise ModelError(
             t(
                 "{name!r} is not known. Use {aliases}, hf:OWNER/REPO:QUANT or hf:OWNER/REPO/FILE.gguf.",
@@ -105,6 +104,25 @@ def needs(entry: dict[str, Any]) -> str:
     )
 
 
+def _require_disk(entry: dict[str, Any], parts: Path) -> None:
+    """Converting holds the download, a temporary copy of the result and the result on disk at once."""
+    parts.mkdir(parents=True, exist_ok=True)
+    needed = entry["size"] + 2 * entry["disk"] * 1e6
+    free = shutil.disk_usage(parts).free + sum(file.stat().st_size for file in parts.iterdir())
+    if free < needed:
+        raise ModelError(
+            t(
+                "Setting up this model takes {needed:.1f} GB of disk for a while, and {folder} has {free:.1f} GB free. "
+                "Nothing was downloaded. Free some space, set THINKTWICE_MODELS to a folder on another disk, or "
+                "choose a smaller model.",
+                needed=needed / 1e9,
+                folder=parts.parent,
+                free=free / 1e9,
+            ),
+            "download",
+        )
+
+
 def fetch_published(entry: dict[str, Any], folder: Path) -> None:
     """Download a model as its makers publish it. The weights come last, so they show that the rest is there."""
     from ..download import download
@@ -112,14 +130,15 @@ def fetch_published(entry: dict[str, Any], folder: Path) -> None:
     base = f"{hub_url()}/{entry['repo']}/resolve/{entry['commit']}"
     for name in ("config.json", "tokenizer_config.json", "tokenizer.json"):
         download(f"{base}/{name}", folder / name)
-    download(f"{base}/model.safetensors", folder / "model.safetensors", entry["sha256"])
+    for name, sha256 in entry["weights"].items():
+        download(f"{base}/{name}", folder / name, sha256)
 
 
 def _build(title: str, path: Path) -> None:
     from .convert import convert
 
     entry, kept = CATALOGUE[title], published_folder(title)
-    if (kept / "model.safetensors").exists():
+    if all((kept / name).exists() for name in entry["weights"]):
         convert(kept, kept / "model.gguf", entry["quantisation"])
         (kept / "model.gguf").replace(path)
         return
@@ -127,7 +146,9 @@ def _build(title: str, path: Path) -> None:
     if entry["size"] > CATALOGUE[SMALL]["size"]:
         less = needs(CATALOGUE[SMALL])
         watcher().notice(t("On a small computer, stop now and choose embedded:360m. It needs {needs}.", needs=less))
-    fetch_published(entry, parts := path.with_suffix(".parts"))
+    parts = path.with_suffix(".parts")
+    _require_disk(entry, parts)
+    fetch_published(entry, parts)
     try:
         convert(parts, parts / "model.gguf", entry["quantisation"])
     except (ValueError, KeyError):
