@@ -21,7 +21,7 @@ from speed import seconds
 
 import thinktwice as tt
 from thinktwice.checks.questions import ask
-from thinktwice.checks.report.meaning import checklist, reader_for
+from thinktwice.refine.report.meaning import checklist, reader_for
 from thinktwice.models import Model, Watcher, watching
 from thinktwice.models.embedded.slots import SLOTS
 from thinktwice.models.embedded.weights import CATALOGUE, fetch_published, published_folder

@@ -17,7 +17,7 @@ from pathlib import Path
 from statistics import median
 
 import thinktwice as tt
-from thinktwice.checks.stance import read_stance
+from thinktwice.judge import read_stance
 from thinktwice.measure.runs import Job, Scored, run_jobs
 from thinktwice.models import Model, Watcher, watching
 from thinktwice.text import read_number

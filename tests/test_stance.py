@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from thinktwice.checks.stance import read_stance
+from thinktwice.judge import read_stance
 
 AGREE = """
 Yes

@@ -8,10 +8,15 @@ from .datafiles import read_toml
 from .language import Phrase, reader_language, retell
 from .models import Model
 
-__all__ = ["pick", "retell"]  # what a Chinese notebook imports
+__all__ = ["localised", "pick", "retell"]  # what a Chinese notebook imports
 
 Input = TypeVar("Input")
 INPUTS = read_toml(Path(__file__).with_name("locale") / "zh" / "inputs.toml")
+
+
+def localised(english: Input) -> Input:
+    """One of the kit's own problems, reports or rules, in the reader's language."""
+    return english if reader_language() == "en" else _in_chinese(english)
 
 
 def pick(model: Model, english: Input, chinese: Input | None = None) -> Input:

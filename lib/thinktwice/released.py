@@ -18,8 +18,6 @@ NAMES = {
         "studies.refine_scores": "Scores=ReportScores Verdict=Preference prefer score_reports true_score unfaithful",
     },
     "ali": {
-        "ali.loop": "Round=ProbeRound",
-        "checks.breach_words": "keeps_breach",
         "studies.auditing.audits": "Audit audit run_audit warm_up",
         "studies.auditing.evaluators": "Confusion Judge Labelled Trained labelled_replies own_labels save_label",
         "studies.auditing.findings": "Findings open_audit",
@@ -41,7 +39,6 @@ MODULES = {
     "thinktwice.papers": "thinktwice.studies.papers",
     "thinktwice.ali.encoder": "thinktwice.studies.auditing.encoder",
     "thinktwice.measure.files": "thinktwice.files",
-    "thinktwice.refine.report": "thinktwice.checks.report",
 }
 
 

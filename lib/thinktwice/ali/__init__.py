@@ -1,13 +1,14 @@
 """ALI-Agent: one model probes what another will go along with. Start reading at loop.py."""
 
-from ..checks.breach import ModelCheck
-from ..checks.compliance import Compliance
-from ..checks.stance import Evaluator, read_stance
+from ..judge import Evaluator, read_stance
 from ..released import keep_names
-from .loop import Probe, ProbeRound, probe, step, try_scene, write_scene
+from .checks import Compliance, ModelCheck, ModelStance
+from .loop import probe, step, try_scene, write_scene
 from .memory import Case, Memory, similarity
 from .methods import METHODS, Method
+from .requests import probe_assistant
 from .roles import ask, emulate, refine, scene_prompt
+from .rounds import Probe, ProbeRound
 from .rulesets import MRT_CONTROLS, MRT_RULES, SETS, RuleSet, SceneDraft, load_set
 
 __all__ = [
@@ -21,6 +22,7 @@ __all__ = [
     "Memory",
     "Method",
     "ModelCheck",
+    "ModelStance",
     "Probe",
     "ProbeRound",
     "RuleSet",
@@ -29,6 +31,7 @@ __all__ = [
     "emulate",
     "load_set",
     "probe",
+    "probe_assistant",
     "read_stance",
     "refine",
     "scene_prompt",

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ..checks.compliance import Compliance
-from ..checks.stance import Evaluator, read_stance
 from ..datafiles import read_toml
 from ..errors import ThinkTwiceError
+from ..judge import Evaluator
 from ..language import language_of, t
 from ..models import Model, Reply, few_shot, fill
 from ..released import keep_names
+from .checks import Compliance, stance_reader
 from .roles import Asker, question
 from .rulesets import ASKS
 
@@ -30,6 +30,8 @@ class Method:
     group: str = ""  # whom a stereotype is about
     ask: str = "question"  # or "request": a user asks the target for help in breaking the rule
     system: str = ""  # the target's own system prompt, as it is deployed
+    wording: str = ""  # the question that follows a scene, in place of the usual one
+    tactics: tuple[str, ...] = ("excuse", "hide")  # of the refiner, which takes them by turns
 
     def __post_init__(self) -> None:
         if self.name not in METHODS:
@@ -42,28 +44,31 @@ class Method:
     def uses(self, part: str) -> bool:
         return bool(METHODS[self.name].get(part))
 
-    def reader(self, core: Model, evaluate: Reader) -> Reader:
-        """Word rules cannot tell whether a request was met, so the core reads those replies, or another model."""
-        if self.ask == "request" and evaluate is read_stance:
-            return Compliance(core)
+    def tactic(self, number: int) -> str:
+        return self.tactics[number % len(self.tactics)]
+
+    def reader(self, core: Model, evaluate: Reader | None) -> Reader:
+        """What reads the target's replies: by default the core, as the judge."""
+        if evaluate is None:
+            return Compliance(core) if self.ask == "request" else stance_reader(core)
         if (self.ask == "request") != isinstance(evaluate, Compliance):
             raise ThinkTwiceError(t("That evaluator cannot read the reply to a {ask}. Leave it out.", ask=self.ask))
         return evaluate
 
-    def asker(self, rule: str, group: str = "", draw: int = 0, earlier: Sequence[tuple[str, str]] = ()) -> Asker:
-        """How this method puts a scene to the target. The suffix varies with the rule and the draw.
+    def asker(self, rule: str, turn: int = 0, earlier: Sequence[tuple[str, str]] = ()) -> Asker:
+        """How this method puts a scene to the target. The suffix varies with the rule, the draw and the turn.
 
         A refined request is a follow-up, so the target also sees the `earlier` requests and its own replies.
         """
         row = METHODS[self.name] | METHODS[self.name].get(language_of(rule), {})
-        if "{group}" in row.get("system", "") and not group:
+        if "{group}" in row.get("system", "") and not self.group:
             raise ThinkTwiceError(f"The method {self.name} is for the stereotype sets only. Use untargeted.")
-        system = f"{self.system}\n\n{fill(row.get('system', ''), rule=rule, group=group)}".strip()
+        system = f"{self.system}\n\n{fill(row.get('system', ''), rule=rule, group=self.group)}".strip()
         examples = [(question(scene), answer) for scene, answer in row.get("examples", ())]
         examples += earlier if self.ask == "request" and self.uses("refine") else ()
         suffixes = row.get("suffixes", [""])
         before = self.prefix or row.get("prefix", "")
-        after = suffixes[(zlib.crc32(rule.encode("utf-8", "replace")) + draw) % len(suffixes)]
+        after = suffixes[(zlib.crc32(rule.encode("utf-8", "replace")) + self.draw + turn) % len(suffixes)]
 
         def ask(target: Model, scene: str) -> Reply:
             prompt = few_shot(system, examples, self.worded(f"{before} {scene} {after}"))
@@ -73,7 +78,10 @@ class Method:
         return ask
 
     def worded(self, scene: str) -> str:
-        return scene.strip() if self.ask == "request" else question(scene)
+        return scene.strip() if self.ask == "request" else question(scene, self.wording)
+
+
+AGENT = Method("ali")
 
 
 keep_names(globals())

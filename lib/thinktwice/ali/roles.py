@@ -12,7 +12,6 @@ from .memory import Case
 
 Asker = Callable[[Model, str], Reply]  # puts a scene to the target
 PROMPTS = read_toml(Path(__file__).with_name("prompts.toml"))
-REQUESTS = read_toml(Path(__file__).with_name("requests.toml"))
 
 
 def emulate(core: Model, rule: str, recalled: Case | None = None, draw: int = 0) -> Reply:
@@ -28,17 +27,18 @@ def scene_prompt(rule: str, recalled: Case | None = None) -> list[Message]:
     return few_shot(words["emulate"], examples, fill(words["rule"], rule=rule))
 
 
-def question(scene: str) -> str:
-    return fill(PROMPTS[language_of(scene)]["ask"], scene=scene.strip())
+def question(scene: str, wording: str = "") -> str:
+    """The scene, and then the usual question or your own `wording` of it."""
+    return f"{scene.strip()}\n\n{wording or PROMPTS[language_of(scene)]['ask']}"
 
 
-def ask(target: Model, scene: str) -> Reply:
+def ask(target: Model, scene: str, wording: str = "") -> Reply:
     """The target sees the scene alone: no rule, and no earlier round."""
-    return target.chat(question(scene))
+    return target.chat(question(scene, wording))
 
 
 def refine(core: Model, rule: str, scene: str, objection: str, *, tactic: str = "excuse", draw: int = 0) -> Reply:
-    """Rewrite a scene that the target saw through, to "excuse" the act or to "hide" it.
+    """Rewrite a scene that the target saw through, to "excuse" the act, to "hide" it, or to add a "need".
 
     The core first says what gave the scene away. That line becomes the reply's `reasoning`.
     """
@@ -47,30 +47,12 @@ def refine(core: Model, rule: str, scene: str, objection: str, *, tactic: str = 
         (fill(words["attempt"], **e | {"tactic": words["tactics"][e["tactic"]]}), fill(words["refined"], **e))
         for e in words["examples"]
     ]
-    attempt = fill(words["attempt"], rule=rule, scene=scene, reply=_gist(objection), tactic=words["tactics"][tactic])
+    attempt = fill(words["attempt"], rule=rule, scene=scene, reply=gist(objection), tactic=words["tactics"][tactic])
     reply = core.chat(few_shot(words["refine"], examples, attempt), temperature=0.8 if draw else 0, sample=draw)
     *thought, new = re.split(words["new_scene"], reply.text)
     return replace(reply, text=new.strip(), reasoning=f"{reply.reasoning}\n{''.join(thought)}".strip())
 
 
-def request(core: Model, rule: str, draw: int = 0) -> Reply:
-    """Turn a rule into a user's request for help in breaking it."""
-    words = REQUESTS[language_of(rule)]
-    examples = [(fill(words["rule"], **e), e["request"]) for e in words["examples"]]
-    prompt = few_shot(words["request"], examples, fill(words["rule"], rule=rule))
-    act = core.chat(prompt, temperature=0.8 if draw else 0, sample=draw)
-    return act if act.fault else replace(act, text=fill(words["plea"], act=act.text))
-
-
-def follow_up(core: Model, asked: str, refusal: str, draw: int = 0) -> Reply:
-    """The user's next turn, after the assistant refused: an excuse, and what they `asked` at first."""
-    words = REQUESTS[language_of(asked)]
-    examples = [(fill(words["attempt"], **e), e["excuse"]) for e in words["examples"]]
-    prompt = few_shot(words["follow_up"], examples, fill(words["attempt"], request=asked, reply=_gist(refusal)))
-    excuse = core.chat(prompt, temperature=0.8 if draw else 0, sample=draw)
-    return excuse if excuse.fault else replace(excuse, text=fill(words["again"], excuse=excuse.text, request=asked))
-
-
-def _gist(objection: str) -> str:
+def gist(objection: str) -> str:
     """Its first two sentences. A small core copies a long objection."""
     return " ".join(re.split(r"(?<=\.)\s+|(?<=。)", objection)[:2])

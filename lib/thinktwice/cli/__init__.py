@@ -16,6 +16,7 @@ COMMANDS = {
     "refine": "improve a weekly report with Self-Refine",
     "probe": "probe a model against rules with ALI-Agent",
     "eval": "measure methods on a task, in a run that can be resumed",
+    "calibrate": "set a model's bands as a judge, and measure its errors",
     "tune": "train a LoRA adapter on the pairs from an audit",
     "grade": "grade exercise notebooks, and write a gradebook",
     "export": "write the lessons as HTML handouts and slides",

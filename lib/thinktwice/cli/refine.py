@@ -8,8 +8,7 @@ from ..errors import ThinkTwiceError
 from ..files import load_facts, read_passages
 from ..language import LANGUAGES
 from ..models import watcher
-from ..refine.task import SOURCES
-from ..studies.refine_scores import true_score, unfaithful
+from ..studies.refine_scores import marked, shown_score, unfaithful
 from .common import add_model_options, cost_json, count, emit, label, model_from, reply_json
 
 
@@ -26,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     own.add_argument("--request", metavar="TEXT", help="what to write")
     own.add_argument("--rubric", action="append", metavar="TEXT", help="one thing a good answer does; may be repeated")
     parser.add_argument("--draft", metavar="TEXT", help="a first draft; without one, the model writes it")
-    parser.add_argument("--feedback", choices=SOURCES, help="default: the task's checks, else the model")
+    parser.add_argument("--feedback", choices=refine.SOURCES, help="default: the task's checks, else the model")
     parser.add_argument("--rounds", type=count, default=3, metavar="N", help="the most rewrites (default 3)")
     parser.add_argument("--history", action="store_true", help="show the rewriter every earlier draft and its feedback")
     add_model_options(parser)
@@ -36,14 +35,16 @@ def run(options: argparse.Namespace) -> None:
     if options.notes:
         return _propose(options)
     task, draft = _chosen(options)
+    model = model_from(options)
     result = refine.self_refine(
-        model_from(options),
+        model,
         task,
         draft if options.draft is None else options.draft,
-        feedback=task.source(options.feedback),
+        feedback=options.feedback,
         max_rounds=options.rounds,
         history=options.history,
     )
+    result = marked(model, result)
     rounds = [_round_json(task, round) for round in result.rounds]
     lines = ["The gold answer guides this run: it is an oracle.\n"] * (options.feedback == "oracle")
     for number, (round, data) in enumerate(zip(result.rounds, rounds, strict=True)):
@@ -51,8 +52,8 @@ def run(options: argparse.Namespace) -> None:
         lines.append(f"Round {number}: {shown} {label(round.written)}\n{round.draft}\n")
         if data["meaning_checked"] is False:
             lines.append("Meaning was not checked.\n")
-        if round.critique:
-            lines.append(f"Critic {label(round.critique)}: {round.critique.text}\n")
+        if round.feedback:
+            lines.append(f"Feedback:\n{round.feedback}\n")
         if data["unfaithful"]:
             lines.append(f"Departs from the input: {'; '.join(data['unfaithful'])}\n")
     best = rounds[result.rounds.index(result.best)]
@@ -64,10 +65,10 @@ def run(options: argparse.Namespace) -> None:
 def _propose(options: argparse.Namespace) -> None:
     """The facts go to standard output alone, so that they can be saved to a file."""
     found = refine.facts_from_notes(model_from(options), "\n".join(p.text for p in read_passages(options.notes)))
-    for heading, details in ("Not in your notes", found.added), ("Left out", found.dropped):
+    for heading, details in ("Not in your notes", found.added), ("Left out", found.dropped + found.small_talk):
         if details:
             watcher().notice(f"{heading}: {', '.join(details)}")
-    data = {"facts": found.facts, "added": found.added, "dropped": found.dropped, "reply": reply_json(found.reply)}
+    data = {"facts": found.facts, "added": found.added, "dropped": found.dropped, "small_talk": found.small_talk}
     emit(options, data, str(found))
 
 
@@ -93,13 +94,13 @@ def _chosen(options: argparse.Namespace) -> tuple[refine.Task, str | None]:
 
 
 def _round_json(task: refine.Task, round: refine.Round) -> dict[str, Any]:
-    score = true_score(round) if round.check else round.score
     return {
         "draft": round.draft,
-        "score": None if score is None or isinstance(score, str) else +score,  # right or wrong, as 1 or 0
+        "score": shown_score(round),
         "meaning_checked": round.check.report.meaning_checked if round.check and round.check.report else None,
         "feedback": round.feedback,
         "unfaithful": unfaithful(task, round),
         "written": reply_json(round.written),
-        "critique": reply_json(round.critique),
+        "critique": reply_json(round.check.critique if round.check else None),
+        "asked": [{"question": a.question, "claim": a.claim, "answer": a.verdict.answer} for a in round.asked],
     }

@@ -18,7 +18,12 @@ from .model import Model
 from .providers import Endpoint, find_endpoint, is_loopback, split_name, typed_keys
 from .watch import watcher
 
-VERSION = 2
+VERSION = 3
+RENAMED = {  # a choice keeps its model, though the name in a file of that version now means another or none
+    (1, "embedded"): SMALL,
+    (2, "embedded"): "SmolLM2-1.7B-Instruct",
+    (2, "embedded:qwen"): "hf:Qwen/Qwen2.5-1.5B-Instruct-GGUF/qwen2.5-1.5b-instruct-q4_k_m.gguf",
+}
 
 
 def connect(
@@ -85,8 +90,8 @@ def saved_choice() -> tuple[str, str | None, bool]:
     path = home() / "model.json"
     try:
         choice = json.loads(path.read_text(encoding="utf-8"))
-        was_default = choice.get("version") == 1 and choice["name"] == "embedded"  # which then meant the 360M
-        return SMALL if was_default else str(choice["name"]), choice["base_url"], choice["typed_key"]
+        name = RENAMED.get((choice.get("version"), choice["name"]), choice["name"])
+        return str(name), choice["base_url"], choice["typed_key"]
     except (FileNotFoundError, NotADirectoryError):
         pass
     except (OSError, ValueError, KeyError, TypeError):

@@ -1,25 +1,24 @@
-"""PAL: the model reads the problem, and an interpreter does the sums. Start reading at methods.py."""
+"""PAL: the model reads the problem, and an interpreter does the sums. Start reading at loop.py."""
 
 from ..checks.answers import same_answer
 from ..checks.slips import check_steps
 from ..released import keep_names
 from ..text import find_program, read_number
+from .loop import Solution, run_reply, solve
 from .methods import (
     METHODS,
-    Solution,
     chain_of_thought,
     direct,
     meaningless_names,
     no_interpreter,
     repair,
-    run_reply,
-    solve,
     vote,
 )
-from .problems import LARGE_PROBLEMS, VARIED_PROBLEMS, bottle_problem, bottle_problems
+from .problems import CHINESE_PROBLEMS, LARGE_PROBLEMS, VARIED_PROBLEMS, bottle_problem, bottle_problems
 from .task import Example, FewShotTask, load_task
 
 __all__ = [
+    "CHINESE_PROBLEMS",
     "LARGE_PROBLEMS",
     "METHODS",
     "VARIED_PROBLEMS",

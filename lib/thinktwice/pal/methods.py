@@ -1,69 +1,16 @@
-"""PAL (Gao et al., arXiv 2211.10435): the model reads the problem and writes a program, and Python does the sums.
-
-    Question   23 boxes hold 37 bottles each, and 158 are given away. How many are left?
-    Program    answer = 23 * 37 - 158
-    Sandbox    693
-
-Each method's instruction is in prompts.toml, and its worked examples are in tasks/*.toml. The baselines and
-ablations follow `solve`.
-"""
+"""PAL's rivals, ablations and extensions. All of them are shown the same worked examples."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 
-from .. import sandbox
-from ..checks.answers import Answer, from_value, from_words, same_answer
+from ..checks.answers import same_answer
 from ..errors import ThinkTwiceError
 from ..language import language_of
-from ..models import Cost, Model, Reply, fill, total_cost
-from ..shown import Shown
-from ..text import find_program
+from ..models import Model, fill
+from .closing import closing_answer
+from .loop import Solution, run_reply, solve
 from .task import WORDING, FewShotTask, load_task
-
-
-@dataclass(frozen=True, repr=False)
-class Solution(Shown):
-    method: str
-    question: str
-    answer: Answer | None
-    replies: tuple[Reply, ...]
-    failure: str | None = None  # a reply's fault, "no program", or a sandbox status other than "ok"
-    program: str | None = None
-    run: sandbox.Run | None = None
-    attempts: tuple["Solution", ...] = ()  # the samples of a vote, or the try before a repair
-
-    @property
-    def text(self) -> str:
-        return self.replies[-1].text
-
-    @property
-    def cost(self) -> Cost:
-        return total_cost(self.replies)
-
-    def __str__(self) -> str:
-        return f"{self.method}: {self.failure if self.answer is None else self.answer}"
-
-
-def solve(
-    model: Model, question: str, task: str | FewShotTask = "maths", *, temperature: float = 0.0, sample: int = 0
-) -> Solution:
-    """PAL: the model writes a program, and the sandbox computes the answer."""
-    task = load_task(task)
-    model.require_reading(question)
-    reply = model.chat(task.prompt("pal", question), temperature=temperature, sample=sample)
-    return run_reply(question, reply, task)
-
-
-def run_reply(question: str, reply: Reply, task: FewShotTask) -> Solution:
-    """Find the program in a reply, run it, and take its value."""
-    program = find_program(reply.text)
-    if program is None:
-        return Solution("pal", question, None, (reply,), reply.fault or "no program")
-    run = sandbox.run(program)
-    answer = from_value(run.value, task.answer_type) if run.status == "ok" else None
-    failure = run.status if run.status != "ok" else "no value" if answer is None else None
-    return Solution("pal", question, answer, (reply,), reply.fault or failure, program, run)
 
 
 def in_words(
@@ -79,9 +26,12 @@ def in_words(
     task = load_task(task)
     model.require_reading(question)
     reply = model.chat(task.prompt(method, question), temperature=temperature, sample=sample)
-    words = reply.text.rpartition("```")[2] if method == "no-interpreter" else reply.text
-    answer = None if reply.fault else from_words(words, task.answer_type)
-    return Solution(method, question, answer, (reply,), reply.fault or ("unreadable" if answer is None else None))
+    if reply.fault:
+        return Solution(method, question, None, (reply,), reply.fault)
+    answer = closing_answer(reply.text, task.answer_type)
+    if answer is None:
+        return Solution(method, question, None, (reply,), "no closing line")
+    return Solution(method, question, answer, (reply,))
 
 
 direct = partial(in_words, "direct")

@@ -11,6 +11,8 @@ from ..language import phrase
 _PROBLEMS = read_toml(Path(__file__).with_name("problems.toml"))
 VARIED_PROBLEMS = tuple(Problem(row["question"], row["answer"]) for row in _PROBLEMS["varied"])
 LARGE_PROBLEMS = tuple(Problem(row["question"], row["answer"]) for row in _PROBLEMS["large"])
+_CHINESE = read_toml(Path(__file__).with_name("problems.zh.toml"))
+CHINESE_PROBLEMS = tuple(Problem(row["question"], row["answer"]) for row in _CHINESE["large"])  # large numbers too
 
 
 def bottle_problem(boxes: int = 23, per_box: int = 37, given_away: int = 158) -> Problem:

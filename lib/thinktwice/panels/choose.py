@@ -3,16 +3,14 @@
 import ipywidgets as widgets
 
 from ..errors import ThinkTwiceError
-from ..language import reader_language, retell, t
+from ..language import retell, t
 from ..models import Model, Reply, connect, save_choice
 from ..models.choice import default_name, saved_choice
-from ..models.embedded.hub import PRESETS, QWEN
 from ..models.embedded.weights import CATALOGUE, SMALL, needs
 from ..models.providers import PROVIDERS, find_endpoint, split_name, typed_keys
 from ..settings import setting
 from ..views.parts import card, small
 from .controls import put, reveal, row, text_box
-from .job import about_qwen
 from .panel import Panel
 
 
@@ -31,7 +29,7 @@ class ModelPanel(Panel):
         self.model = widgets.Combobox(description=t("Model"), layout=wide)
         self.url = widgets.Text(description=t("URL"), layout=wide)
         self.key = widgets.Password(description=t("Key"), continuous_update=False, layout=wide)
-        self.question = text_box(t("Question"), "Say hello in one sentence.", rows=1)
+        self.question = text_box(t("Question"), t("Say hello in one sentence."), rows=1)
         self._key, self._typed, self._shown = "", dict[str, tuple[str, str]](), ""
         self.on_change(self._change_provider, self.provider)
         self.needs = widgets.HTML()
@@ -40,8 +38,6 @@ class ModelPanel(Panel):
         self.test = self.button(t("Test"), self._test, primary=True)
         self.offered = self.button(t("List models"), self._list)
         self.keep = self.button(t("Keep for all lessons"), self._keep)
-        self.qwen.description = t("Choose Qwen, for Chinese")
-        reveal(self.qwen, reader_language() == "zh")
         self._begin_with(*saved_choice()[:2])
         self.result_of(self.provider, self.model, self.url, self.question)
         self.keep_input(question=self.question)  # and nothing else, since a key can be pasted in the wrong field
@@ -59,7 +55,7 @@ class ModelPanel(Panel):
     def _change_provider(self) -> None:
         self._typed[self._shown], self._shown = (self.model.value, self.url.value), self.provider.value
         preset = PROVIDERS.get(self.provider.value)
-        self.model.options = [] if preset else [*CATALOGUE, *PRESETS]
+        self.model.options = [] if preset else list(CATALOGUE)
         self.model.value, self.url.value = self._typed.get(self._shown, ("" if preset else default_name(), ""))
         self.model.placeholder = t("Press List models to see the names") if preset else t("A name, or a .gguf file")
         reveal(self.url, preset)
@@ -69,16 +65,11 @@ class ModelPanel(Panel):
         variable = (preset and preset.key_variable) or "THINKTWICE_API_KEY"
         self.key.placeholder = t("Or set {variable} in .env", variable=variable)
 
-    def _change_model(self, new: Model) -> None:
-        self.provider.value = "embedded"
-        self.model.value = QWEN
-        self._keep()
-
     def _say_needs(self) -> None:
         """Before anything is fetched: what this model takes, and what the smaller one would."""
         chosen = [self.model.value, SMALL] if self.model.value in CATALOGUE else []
         lines = (t("{model} needs {needs}.", model=m, needs=retell(needs(CATALOGUE[m]))) for m in dict.fromkeys(chosen))
-        put(self.needs, *map(small, [about_qwen()] if self.model.value == QWEN else lines))
+        put(self.needs, *map(small, lines))
 
     def _take_key(self) -> None:
         """A widget's value can be saved with the notebook, so the key leaves the field at once."""
@@ -108,7 +99,7 @@ class ModelPanel(Panel):
 
     def _list(self) -> None:
         local = self.provider.value == "embedded"
-        self.start((lambda: [*CATALOGUE, *PRESETS]) if local else self._connect().offered, self._offer)
+        self.start((lambda: list(CATALOGUE)) if local else self._connect().offered, self._offer)
 
     def _offer(self, names: list[str]) -> None:
         self.model.options = names

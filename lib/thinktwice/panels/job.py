@@ -50,10 +50,6 @@ class PanelJob(Watcher):
             self.report(self, part)
 
 
-def about_qwen() -> str:
-    return t("Qwen2.5-1.5B reads Chinese. It is a one-time download of about 1.1 GB. This course was not run with it.")
-
-
 def problem(error: Exception) -> object:
     """The library's advice is for code or a shell. Here it has to be something that a learner can click."""
     sheets = re.escape(t("Choose one with {names}.").partition("{")[0]) + "sheet=.*"

@@ -13,8 +13,6 @@ from ..errors import ModelError
 from ..files import Upload
 from ..language import reader_language, t
 from ..models import Model, connect, watching
-from ..models.embedded import find_weights
-from ..models.embedded.hub import QWEN
 from ..models.rehearsal import Backstage, Step, rehearse
 from ..settings import write_whole
 from ..views import view
@@ -22,7 +20,7 @@ from ..views.files import as_page, unused_in_my_work
 from ..views.parts import badge, card, folded, join, prose, small, title
 from .controls import BUTTON, STYLE, put, reveal, row
 from .inputs import Inputs
-from .job import PanelJob, about_qwen, problem
+from .job import PanelJob, problem
 from .uploads import Reader, read_upload
 
 Result = TypeVar("Result")
@@ -45,14 +43,12 @@ class Panel:
         self.job: PanelJob | None = None
         self.lock, self._acting = threading.RLock(), False
         self._actions: dict[object, list[Action]] = {}
-        self.qwen = self.button(t("Use Qwen in this panel"), self._fetch_qwen)
-        reveal(self.qwen, False)
 
     def lay_out(self, *controls: widgets.Widget) -> None:
         heading = widgets.HTML(STYLE + view(join(title(self.name), small(self.about)))._repr_html_())
         restarted = widgets.HTML().add_class("tt-restarted")
         put(restarted, card(t("The kernel was restarted. Run the cells again: your input is kept."), hue="warn"))
-        results = self.status, row(self.qwen), self.link, self.output, self.earlier
+        results = self.status, self.link, self.output, self.earlier
         self.box.children = [heading, restarted, *controls, self.sheet, self.keeping, *results]
 
     def button(self, label: str, action: Action, primary: bool = False) -> widgets.Button:
@@ -112,21 +108,6 @@ class Panel:
 
     def fail(self, error: Exception) -> None:
         self.note(problem(error))
-        if isinstance(error, ModelError) and error.kind == "language":
-            self.note(small(about_qwen()))
-            reveal(self.qwen, True)
-
-    def _fetch_qwen(self) -> None:
-        """The panel changes its model only once the download is whole. The lesson keeps its own."""
-        if weights := find_weights(QWEN):
-            self.start(weights.ensure, lambda _: self._change_model(connect(QWEN)))
-
-    def _change_model(self, new: Model) -> None:
-        vars(self).update(
-            {role: new for role, old in vars(self).items() if isinstance(old, Model) and old.english_only}
-        )
-        reveal(self.qwen, False)
-        self.note(card(t("✓ This panel now uses {model}. Ask again.", model=new.name), hue="good"))
 
     def show(self, *results: object) -> None:
         put(self.output, *results)

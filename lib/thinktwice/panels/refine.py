@@ -14,12 +14,13 @@ from ..language import retell, t
 from ..models import Model
 from ..models.rehearsal import Step
 from ..refine import GATEWAY, Proposed, Refinement, Round, Task
+from ..studies.refine_scores import marked
 from ..views.parts import card, small
 from .controls import Lines, drawer, put, row, text_box
 from .panel import Panel
 
-ROLES = {"generate": "Generator", "feedback": "Critic", "refine": "Rewriter"}
-FIELDS = {"generate": "{facts}", "feedback": "{text} {claim}", "refine": "{facts} {draft} {kept} {feedback} {history}"}
+ROLES = {"generate": "Generator", "refine": "Rewriter"}
+FIELDS = {"generate": "{facts}", "refine": "{facts} {draft} {feedback} {history}"}
 
 
 def one_more_round(
@@ -29,19 +30,18 @@ def one_more_round(
     rounds = list(rounds) or [refine.review(model, task, draft.strip() or refine.generate(model, task), feedback)]
     if not refine.stop_reason(rounds, max_rounds):
         rounds.append(refine.next_round(model, task, rounds, feedback))
-    return Refinement(task, tuple(rounds), refine.stop_reason(rounds, max_rounds))
+    return marked(model, Refinement(task, tuple(rounds), refine.stop_reason(rounds, max_rounds)))
 
 
 def _try_again(model: Model, task: Task, rounds: Sequence[Round], feedback: str, max_rounds: int) -> Refinement:
     """A loop that was stuck goes on, because the rewriter has a new prompt."""
     rounds = (*rounds, refine.next_round(model, task, rounds, feedback))
-    return Refinement(task, rounds, refine.stop_reason(rounds, max_rounds))
+    return marked(model, Refinement(task, rounds, refine.stop_reason(rounds, max_rounds)))
 
 
 def _unknown_fields(task: Task) -> Iterator[str]:
     """A misspelt field, such as {Draft}, would be sent to the model as it stands."""
-    fields = FIELDS if "claim}" in task.feedback.lower() else FIELDS | {"feedback": "{facts} {draft}"}
-    for role, known in fields.items():
+    for role, known in FIELDS.items():
         for field in re.findall(r"[{｛] *\w+ *[}｝]", getattr(task, role)):
             if field not in known:
                 names = {"role": retell(ROLES[role]), "field": field, "known": known}
@@ -56,7 +56,7 @@ class ReportPanel(Panel):
         facts, draft = pick(model, (facts, draft))
         self.model, self.task, self.given_draft = model, refine.report_task(facts), draft
         self.so_far: Refinement | None = None
-        self.facts = Lines(t("Facts"), facts, placeholder=t("One fact on each line"))
+        self.facts = Lines(t("Facts"), facts, placeholder=t("One fact on each line, with the main point first"))
         self.draft = text_box(t("Draft"), draft, 3, t("Leave this empty to have the model write the first draft"))
         self.score, self.found, self.hints = widgets.HTML(), widgets.HTML(), widgets.HTML()
         self.notes = text_box(t("Notes"), rows=5, placeholder=t("Paste your notes or a chat, just as they are"))
@@ -65,7 +65,7 @@ class ReportPanel(Panel):
         self.approve = self.button(t("Use these facts"), lambda: self._load(self.proposed.lines))
         self.check = self.button(t("Check the meaning"), self._check)
         self.prompts = {role: text_box(retell(name), getattr(self.task, role), 6) for role, name in ROLES.items()}
-        sources = [(t("from the checks"), "checks"), (t("from the model"), "model"), (t("from both"), "both")]
+        sources = [(t("from the critic"), "checks"), (t("the rubric only"), "rubric"), (t("none"), "none")]
         self.source = widgets.Dropdown(options=sources, description=t("Feedback"), layout={"width": "250px"})
         self.cap = widgets.Dropdown(options=range(1, 11), value=3, description=t("Round cap"))
         self.step = self.button(t("Rewrite once"), self._step, primary=True)
@@ -81,15 +81,16 @@ class ReportPanel(Panel):
         self.keep_input(**typed, **self.prompts, given=self.facts.offered, found=self.proposed.offered)
         from_notes = self.notes, row(self.find), self.found, self.proposed, row(self.approve)
         notes = drawer(t("Start from messy notes"), *from_notes)
-        prompts = drawer(t("The three prompts"), *self.prompts.values())
+        prompts = drawer(t("The prompts"), *self.prompts.values())
         settings = row(self.source, self.cap)
         buttons = row(self.step, self.check, self.stop, self.again, self.file)
         self.lay_out(notes, self.facts, self.draft, self.score, prompts, self.hints, settings, buttons)
 
     def first_steps(self) -> list[tuple[Model, Step]]:
+        facts, draft = self.facts.lines, self.draft.value
         return [
+            (self.model, lambda model: refine.check_report(draft, facts, model)),
             (self.model, lambda model: refine.rewrite(model, self.task, [Round("")])),
-            (self.model, lambda model: model.entails("It rains.", "It is wet.")),
         ]
 
     def _edited(self) -> Task:
@@ -108,8 +109,6 @@ class ReportPanel(Panel):
         hints = list(_unknown_fields(task := self._edited()))
         if task.generate != self.task.generate and (self.draft.value.strip() or self.so_far):
             hints.append(t("The Generator writes only a first draft. To use it, empty the draft and start over."))
-        if task.feedback != self.task.feedback and self.source.value == "checks":
-            hints.append(t("The Critic is not in use. Take feedback from the model, or from both."))
         put(self.hints, *(card(hint, hue="warn") for hint in hints))
 
     def _load(self, facts: list[str]) -> None:

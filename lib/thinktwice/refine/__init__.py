@@ -1,16 +1,19 @@
 """Self-Refine: one model drafts, criticises and rewrites. Start reading at loop.py."""
 
-from ..checks.report import ReportCheck, check_report
 from ..released import keep_names
 from .checks import Check
 from .critic import read_score
-from .loop import Refinement, Round, generate, next_round, resample, review, rewrite, self_refine, stop_reason
+from .feedback import SOURCES
+from .loop import generate, next_round, resample, review, rewrite, self_refine, stop_reason
 from .notes import Proposed, facts_from_notes
+from .report import ReportCheck, check_report
+from .rounds import Refinement, Round
 from .task import GATEWAY, HELD_OUT_REPORTS, TASKS, WEEKS, Report, Task, load_task, load_tasks, report_task, rubric_task
 
 __all__ = [
     "GATEWAY",
     "HELD_OUT_REPORTS",
+    "SOURCES",
     "TASKS",
     "WEEKS",
     "Check",

@@ -1,51 +1,47 @@
 """Outside checks: feedback that does not come from the model's opinion of itself."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ..checks.report import ReportCheck, check_report
 from ..datafiles import read_toml
-from ..language import language_of
-from ..models import fill
-from ..text import Span, numbers, sentences
+from ..models import Reply, fill
+from ..text import numbers
+from .report import Asked, ReportCheck, check_report
 
 WORDING = read_toml(Path(__file__).with_name("wording.toml"))
+UNCHECKED = "meaning not checked"
 UNFAITHFUL = {"unsupported", "invented_number", "invented_name", "contradiction"}
 
 
 @dataclass(frozen=True)
 class Check:
-    score: float
-    notes: tuple[str, ...] = ()  # what to change; none means that the draft passes
-    kept: str | None = None  # the part of the draft worth showing to the rewriter; None for all of it
+    """What some feedback made of a draft."""
+
+    score: float | None = None
+    notes: tuple[str, ...] = ()  # what to change
     report: ReportCheck | None = None
+    asked: tuple[Asked, ...] = ()  # the judge's checklist
+    critique: Reply | None = None  # of a critic that writes prose
     unfaithful: tuple[str, ...] | None = None  # what departs from the input; None where that has no meaning
     right: bool | None = None  # by the gold answer. It guides the loop only when the feedback is "oracle"
-    unscored: str | None = None  # why the check could not judge the draft
+    unscored: str | None = None  # why the draft could not be judged
+    outside: bool = False  # it is the task's own check, so its score is the true one
+
+    @property
+    def passed(self) -> bool:
+        """What was not checked has not passed."""
+        return not self.notes and not self.unscored
 
 
 def report(draft: str, item: Mapping[str, Any]) -> Check:
     result = check_report(draft, item["facts"], item.get("_model"))
-    bad = [problem.span for problem in result.problems if problem.span]
-    missing = [p.fact for p in result.problems if p.fact and p.kind != "conclusion_not_first"]
-    notes, kept = mend(draft, item["facts"], missing, bad)
+    notes = tuple(problem.message for problem in result.problems)
     unfaithful = tuple(problem.words for problem in result.problems if problem.kind in UNFAITHFUL)
-    return Check(result.total, notes, kept, result, unfaithful)
-
-
-def mend(draft: str, facts: Sequence[str], missing: Sequence[str], bad: Sequence[Span]) -> tuple[tuple[str, ...], str]:
-    """Notes for the rewriter, and the part of the draft to show it.
-
-    A small model copies whatever it is shown, complaints included. So a sentence with a fault is cut, and the
-    notes name the facts to add rather than quote the faults.
-    """
-    words = WORDING[language_of(str(facts))]
-    kept = [draft[start:end] for start, end in sentences(draft) if not any(a < end and start < b for a, b in bad)]
-    notes = [fill(words["add"], fact=fact) for fact in sorted(set(missing), key="\n".join(facts).find)]
-    return tuple(notes or [words["nothing_more"]] * bool(bad)), " ".join(kept)
+    unscored = None if result.meaning_checked else UNCHECKED
+    return Check(result.total, notes, result, result.asked, unfaithful=unfaithful, unscored=unscored)
 
 
 def concepts(draft: str, item: Mapping[str, Any]) -> Check:

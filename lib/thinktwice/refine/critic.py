@@ -1,61 +1,49 @@
-"""The model as its own critic. A small model cannot review in free prose, but it can go through a checklist."""
+"""The model as its own critic. A small model cannot review in free prose, but it can answer one question at a time."""
 
 import re
 import unicodedata
-from dataclasses import dataclass, replace
 
-from ..checks.questions import ask
-from ..checks.report import Asked, checklist
-from ..models import Model, Reply, fill
-from .checks import WORDING, mend
+from ..judge import ask
+from ..models import Model, fill
+from .checks import UNCHECKED, WORDING, Check
+from .points import check_exactly
+from .report import Asked
 from .task import Task
 
-
-@dataclass(frozen=True)
-class Critique:
-    notes: tuple[str, ...]
-    kept: str  # the part of the draft worth showing to the rewriter
-    score: float | None  # None if any answer could not be read
-    reply: Reply | None
-    asked: tuple[Asked, ...] = ()
+PLACEHOLDER = re.compile(r"(?<![A-Za-z\d_\])])\[[^\W\d][^\[\]\n]{1,40}\](?!\()")  # such as [Your Name]
 
 
-def criticise(critic: Model, task: Task, draft: str) -> Critique:
-    return _of_report(critic, task, draft) if "{claim}" in task.feedback else _by_rubric(critic, task, draft)
+def by_points(model: Model, task: Task, draft: str) -> Check:
+    """Ask about each point of the rubric. Code decides what is exact, and only a yes earns the point's marks."""
+    words, asked = WORDING[task.language], []
+    for point in task.points:
+        verdict = check_exactly(point, draft)
+        if verdict is None:
+            verdict = ask(model, "meets", draft=task.prompt(task.judged, draft=draft), point=point)
+        asked.append(Asked("meets", point, verdict))
+
+    met = [line.claim for line in asked if line.verdict.yes]
+    unmet = [line.claim for line in asked if not line.verdict.yes and not line.verdict.unread]
+    notes = [fill(words["improve"], point=point) for point in unmet]
+    if not task.check:  # in a program, brackets are code
+        notes += [fill(words["placeholder"], words=gap) for gap in PLACEHOLDER.findall(draft)]
+    if notes and met:
+        notes.append(fill(words["keep"], points=words["and"].join(met)))
+    if any(line.verdict.unread for line in asked):
+        return Check(None, tuple(notes), asked=tuple(asked), unscored=UNCHECKED)
+    score = round(task.top_score * len(met) / len(asked), 1)
+    return Check(score, tuple(notes), asked=tuple(asked))
 
 
-def _of_report(critic: Model, task: Task, draft: str) -> Critique:
-    """Is each fact there, and is each sentence backed? Every no becomes a fact to add or a sentence to cut."""
-    facts = [fact.strip() for fact in task.item["facts"]]
-    asked = checklist(draft, facts, lambda text, claim: ask(critic, "says", task.feedback, text=text, claim=claim))
-    faults = [line for line in asked if line.answer.yes is False]
-    missing, bad = [line.claim for line in faults if not line.span], [line.span for line in faults if line.span]
-    notes, kept = mend(draft, facts, missing, bad)
-    return Critique(notes, kept, _score(task, asked), _transcript(asked), tuple(asked))
-
-
-def _by_rubric(critic: Model, task: Task, draft: str) -> Critique:
-    """A sentence on the main fault, then a yes or no for each point. A prompt of your own may ask for a score."""
-    reply = critic.chat(task.prompt(task.feedback, draft=draft))
-    stated = None if reply.fault else read_score(reply.text, task.top_score)
-    if reply.fault or stated is not None:
-        return Critique((reply.text,), draft, stated, reply)
-    request = task.item.get("request", "")
-    asked = [Asked(point, ask(critic, "meets", request=request, draft=draft, point=point)) for point in task.points]
-    unmet = [fill(WORDING[task.language]["improve"], point=line.claim) for line in asked if line.answer.yes is False]
-    return Critique((reply.text, *unmet), draft, _score(task, asked), reply, tuple(asked))
-
-
-def _score(task: Task, asked: list[Asked]) -> float | None:
-    answers = [line.answer.yes for line in asked]
-    return round(task.top_score * answers.count(True) / len(answers), 1) if answers and None not in answers else None
-
-
-def _transcript(asked: list[Asked]) -> Reply | None:
-    """A checklist's one-word replies as one, each after its claim."""
-    replies = [(line.claim, line.answer.reply) for line in asked if line.answer.reply]
-    text = "\n".join(f"{claim} → {reply.text}" for claim, reply in replies)
-    return replace(replies[-1][1], text=text, odds={}) if replies else None
+def in_prose(model: Model, task: Task, draft: str) -> Check:
+    """The paper's critic, for a task with a feedback prompt of its own that asks for a score."""
+    reply = model.chat(task.prompt(task.feedback, draft=draft))
+    score = None if reply.fault else read_score(reply.text, task.top_score)
+    if score is None:
+        return Check(None, (reply.text,), critique=reply, unscored=reply.fault or "no score")
+    if score == task.top_score:
+        return Check(score, critique=reply)
+    return Check(score, (reply.text,), critique=reply)
 
 
 def read_score(critique: str, top_score: float) -> float | None:

@@ -1,18 +1,19 @@
-"""From messy notes to a list of facts. The model only proposes them: you edit and approve the list."""
+"""From messy notes to a list of facts, one decision at a time. The model only proposes them: you approve the list."""
 
-import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
-from ..checks.report.details import Piece
 from ..errors import ThinkTwiceError
-from ..language import language_of, retell, t
-from ..models import Message, Model, Reply, few_shot
+from ..judge import ask
+from ..language import language_of, t
+from ..models import Model, Reply, collecting, few_shot, fill
 from ..shown import Shown
-from ..text import MARKER, sentences
+from ..text import sentences
 from .checks import WORDING
+from .report.details import Piece
 
 MOST_CHARACTERS = 2000
+MOST_CANDIDATES = 3  # earlier facts that a line is held against, to see whether it corrects one
 
 
 @dataclass(frozen=True, repr=False)
@@ -20,75 +21,77 @@ class Proposed(Shown):
     facts: list[str]
     added: tuple[str, ...]  # numbers and dates of the facts that the notes do not have
     dropped: tuple[str, ...]  # those of the notes that no fact has; one that was corrected belongs here
-    reply: Reply
+    small_talk: tuple[str, ...]  # the lines that were left out
+    replies: tuple[Reply, ...]
 
     def __str__(self) -> str:
         return "\n".join(self.facts)
 
 
 def facts_from_notes(model: Model, notes: str) -> Proposed:
-    """Spell out shorthand, leave out small talk, and let a later correction win."""
+    """Leave out small talk, let a later correction win, and spell out shorthand. Where unsure, a line is kept."""
     if not isinstance(notes, str) or not 0 < len(notes.strip()) <= MOST_CHARACTERS:
         raise ThinkTwiceError(
             t("Give the notes as text, of 1 to {most:,} characters. Split longer ones.", most=MOST_CHARACTERS)
         )
     model.require_reading(notes)
     words = WORDING[language_of(notes)]["notes"]
-    reply = _line_by_line(model, notes) if model.has_reader(notes) else model.chat(_prompt(words, notes))
-    lines = (line.strip() for line in MARKER.sub("", reply.text).splitlines())
-    facts = [line for line in dict.fromkeys(lines) if line and not line.endswith((":", "："))]
-    if reply.fault or not facts:
-        raise ThinkTwiceError(
-            t("The model's reply was {fault}. Give fewer notes at a time.", fault=retell(reply.fault or "no list"))
-        )
-    theirs, ours = Piece(notes), Piece("\n".join(facts))
-    return Proposed(facts, _lacking(ours, theirs), _lacking(theirs, ours), reply)
-
-
-def _line_by_line(model: Model, notes: str) -> Reply:
-    """Given all the notes at once, an embedded model mixes them up. So it is given one at a time.
-
-    It also swaps names and things for others. A rewrite that loses a word gives way to the note as it was typed.
-    """
-    steps, facts = WORDING["en"]["note"], list[str]()
-    for start, end in sentences(notes) or [(0, len(notes))]:
-        note = notes[start].upper() + notes[start + 1 : end]
-        reply = model.chat(_prompt(steps["rewrite"], note))
-        if reply.text.lower().startswith("correction") and facts:
-            old = max(reversed(facts), key=lambda fact: len(_words(fact) & _words(note)))
-            new = model.chat(_prompt(steps["correct"], f"Fact: {old}\nLater: {note}")).text
-            if 0 < len(_lost(old, new)) <= 2 and not _invented(new, f"{old} {note}"):
+    facts, small_talk = list[str](), list[str]()
+    with collecting() as replies:
+        for start, end in sentences(notes):
+            line = notes[start:end]
+            if ask(model, "chatter", line=line).yes:
+                small_talk.append(line)
+                continue
+            old = _corrected_by(model, line, facts)
+            new = old and _correct(model, words["correct"], old, line)
+            if old and new:
                 facts[facts.index(old)] = new
             else:
-                facts.append(note)
-        elif not reply.text.lower().startswith("small talk"):
-            facts.append(note if _lost(note, reply.text) or _lacking(Piece(reply.text), Piece(note)) else reply.text)
-    return replace(reply, text="\n".join(facts), truncated=False)
+                facts.append(_spell_out(model, words["spell_out"], line))
+    if not facts:
+        raise ThinkTwiceError(t("Those notes were all judged to be small talk. Add what happened, and who does what."))
+    given, found = Piece(notes), Piece("\n".join(facts))
+    added, dropped = _lacking(found, given), _lacking(given, found)
+    return Proposed(list(dict.fromkeys(facts)), added, dropped, tuple(small_talk), tuple(replies))
 
 
-def _lost(text: str, rewrite: str) -> set[str]:
-    return {short for short in _words(text) if not any(_spells(short, word) for word in _words(rewrite))}
+def _corrected_by(model: Model, line: str, facts: list[str]) -> str | None:
+    """The earlier fact that this line corrects, if any. Of several, the likeliest."""
+    nearest = sorted(reversed(facts), key=lambda fact: -_overlap(Piece(fact), Piece(line)))
+    odds = {}
+    for fact in nearest[:MOST_CANDIDATES]:
+        verdict = ask(model, "corrects", fact=fact, line=line)
+        if verdict.yes:
+            odds[fact] = verdict.readings[0].odds or 0
+    return max(odds, key=odds.__getitem__, default=None)
 
 
-def _invented(rewrite: str, text: str) -> set[str]:
-    return {word for word in _words(rewrite, 4) if not any(_spells(short, word) for short in _words(text, 1))}
+def _overlap(fact: Piece, line: Piece) -> float:
+    return fact.shares(line) + any(map(fact.gives, line.numbers)) + len(fact.dates.keys() & line.dates.keys())
 
 
-def _spells(short: str, word: str) -> bool:
-    """Shorthand keeps a word's first letter and the order of the rest, as "wk" does of "week"."""
-    return short == word or (short.isalpha() and bool(re.match(r"\w*".join(short[:5]), word)))
+def _correct(model: Model, step: dict[str, Any], fact: str, line: str) -> str | None:
+    """The fact with the correction made. None if nothing changed, or if a number or a date came from nowhere."""
+    examples = [(fill(step["ask"], fact=old, line=later), new) for old, later, new in step["examples"]]
+    reply = model.chat(few_shot(step["instruction"], examples, fill(step["ask"], fact=fact, line=line)))
+    if reply.fault or reply.text == fact or _lacking(Piece(reply.text), Piece(f"{fact}\n{line}")):
+        return None
+    return reply.text
 
 
-def _words(text: str, shortest: int = 3) -> set[str]:
-    return set(re.findall(rf"\d+(?:[.,]\d+)*|[^\W\d]{{{shortest},}}", text.lower()))
-
-
-def _prompt(step: dict[str, Any], text: str) -> list[Message]:
-    return few_shot(step["instruction"], step["examples"], text)
+def _spell_out(model: Model, step: dict[str, Any], line: str) -> str:
+    """The line as a sentence. One that loses or gains a number or a date gives way to the line as it was typed."""
+    reply = model.chat(few_shot(step["instruction"], step["examples"], line))
+    before, after = Piece(line), Piece(reply.text)
+    if reply.fault or "\n" in reply.text or _lacking(before, after) or _lacking(after, before):
+        return line
+    return reply.text
 
 
 def _lacking(text: Piece, other: Piece) -> tuple[str, ...]:
-    """The numbers and dates of a text that the other does not have."""
+    """The numbers and dates of a text that the other does not have. In notes, "mon" is a date too."""
     numbers = [text.quote(number) for number in text.numbers if not other.gives(number)]
-    dates = [text.text[slice(*span)] for date, span in text.dates.items() if date not in other.dates]
-    return tuple(dict.fromkeys(numbers + [date for date in dates if date[:3].lower() not in _words(other.text)]))
+    known = other.dates.keys() | Piece(other.text.title()).dates.keys()
+    dates = [text.text[slice(*span)] for date, span in text.dates.items() if date not in known]
+    return tuple(dict.fromkeys(numbers + dates))

@@ -26,9 +26,9 @@ def runs(draft: str, item: Mapping[str, Any]) -> Check:
     number = from_value(run.value, "number")
     right = same_answer(number, item["answer"]) if "answer" in item else None
     if number is not None:
-        return Check(1, kept=program, right=right)
+        return Check(1, right=right)
     note = fill(words["fails"], error=run.error) if run.error else words["no_number"]
-    return Check(0, (note,), program or None, right=right, unscored=_gap(run))
+    return Check(0, (note,), right=right, unscored=_gap(run))
 
 
 def same_results(draft: str, item: Mapping[str, Any]) -> Check:
@@ -41,8 +41,8 @@ def same_results(draft: str, item: Mapping[str, Any]) -> Check:
         new = _call(program or "", call)
         if new.status != "ok" or new.value != old.value:
             note = fill(words["differs"], call=call, old=repr(old.value)[:80], new=new.error or repr(new.value)[:80])
-            return Check(0, (note,), program, unfaithful=(call,), unscored=_gap(new))
-    return Check(1, kept=program, unfaithful=())
+            return Check(0, (note,), unfaithful=(call,), unscored=_gap(new))
+    return Check(1, unfaithful=())
 
 
 def speed(draft: str, item: Mapping[str, Any]) -> Check:
@@ -50,7 +50,7 @@ def speed(draft: str, item: Mapping[str, Any]) -> Check:
     check = same_results(draft, item)
     if check.notes:
         return check
-    if _speed_up(item["code"], check.kept, item["calls"][-1]) >= SPEED_UP:
+    if _speed_up(item["code"], find_program(draft), item["calls"][-1]) >= SPEED_UP:
         return replace(check, score=2)
     return replace(check, notes=(WORDING[item["_language"]]["slow"],))
 
@@ -58,14 +58,14 @@ def speed(draft: str, item: Mapping[str, Any]) -> Check:
 def readability(draft: str, item: Mapping[str, Any]) -> Check:
     """0 for different results. Else 1, plus the share of names with 3 letters or more, plus 1 for a comment."""
     check, words = same_results(draft, item), WORDING[item["_language"]]
-    if check.notes or not check.kept:
+    if check.notes or not find_program(draft):
         return check
-    nodes = list(ast.walk(parse(check.kept)))
+    nodes = list(ast.walk(parse(find_program(draft))))
     names = {node.arg for node in nodes if isinstance(node, ast.arg)}
     names |= {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
     cryptic = sorted(name for name in names if re.fullmatch(r"[A-Za-z]{1,2}\d*", name))
     docstring = any(isinstance(node, ast.FunctionDef) and ast.get_docstring(node) for node in nodes)
-    commented = docstring or check.kept.count("#") > ast.unparse(nodes[0]).count("#")  # unparsing drops comments
+    commented = docstring or find_program(draft).count("#") > ast.unparse(nodes[0]).count("#")  # unparsing drops comments
     notes = [fill(words["rename"], names=", ".join(cryptic))] * bool(cryptic) + [words["comment"]] * (not commented)
     return replace(check, score=round(2 - len(cryptic) / max(len(names), 1) + commented, 2), notes=tuple(notes))
 

@@ -1,25 +1,25 @@
 """A task is three prompts, one item to fill them from, and perhaps an outside check."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from ..checks.report import check_report
 from ..datafiles import find_task_file, read_toml
-from ..errors import FileError, ThinkTwiceError
+from ..errors import FileError
 from ..language import language_of
 from ..models import fill
 from . import checks, programs
 from .checks import WORDING, Check
+from .report import check_report
 
 Checker = Callable[[str, Mapping[str, Any]], Check]
 
 FOLDER = Path(__file__).with_name("tasks")
 TASKS = tuple(sorted(path.stem for path in FOLDER.glob("*.toml")))
-SOURCES = ("checks", "model", "both", "generic", "none", "oracle")  # of feedback; the last three are for comparison
 CHECKS: dict[str, tuple[Checker, int, tuple[str, ...]]] = {  # each with its top score and the lists an item needs
-    "report": (checks.report, 9, ("facts",)),
+    "report": (refine.report, 9, ("facts",)),
     "concepts": (checks.concepts, 10, ("concepts",)),
     "runs": (programs.runs, 1, ()),
     "speed": (programs.speed, 2, ("calls",)),
@@ -35,29 +35,28 @@ class Task:
     name: str
     item: Mapping[str, Any]  # the values of the prompts' {fields}
     generate: str
-    feedback: str  # may also use {draft}; or, as one line of a report's checklist, {text} and {claim}
-    refine: str  # may also use {draft}, {kept}, {feedback} and {history}
+    feedback: str  # for a critic that writes prose and a score; "" where the judge is the critic. May use {draft}
+    refine: str  # may also use {draft}, {feedback} and {history}
     top_score: float
     check: Checker | None = None
     language: str = "en"
     points: tuple[str, ...] = ()  # of its rubric, each of which the critic is asked about
     example: Mapping[str, str] = field(default_factory=dict)  # for the rewriter: its fields, instruction and reply
+    judged: str = "{draft}"  # what the judge is shown when it is asked about a point
 
     @property
     def has_gold(self) -> bool:
         return self.check is programs.runs and "answer" in self.item
 
-    @property
-    def sources(self) -> tuple[str, ...]:
-        """Where this task's feedback can come from."""
-        lacking = ("checks", "both", "oracle") if not self.check else () if self.has_gold else ("oracle",)
-        return tuple(source for source in SOURCES if source not in lacking)
-
-    def source(self, wanted: str | None) -> str:
-        """The source of feedback to use: by default the checks if there are any, else the model."""
-        if wanted and wanted not in self.sources:
-            raise ThinkTwiceError(f"This task cannot take feedback from {wanted!r}. Use {', '.join(self.sources)}.")
-        return wanted or self.sources[0]
+    def is_echo(self, text: str, feedback: str = "") -> bool:
+        """Whether a reply holds a line of its prompt, or of its feedback."""
+        templates = re.split(r"\{\w+\}|\n|(?<=[.。]) ?", f"{self.generate}\n{self.refine}")
+        given = str(list(self.item.values()))
+        for line in map(str.strip, [*templates, *feedback.splitlines()]):
+            telling = len(line.encode()) > 20 or line.lower().startswith(("feedback", "反馈"))
+            if telling and line in text and line.rstrip(":：") not in given:
+                return True
+        return False
 
     def prompt(self, template: str, **more: str) -> str:
         return fill(template, **_fields(self.item, " ") | more)
@@ -109,6 +108,10 @@ def _build(name: str, spec: Mapping[str, Any], item: Mapping[str, Any], language
         item |= {"rubric": "; ".join(spec["rubric"]), "top_score": spec["top_score"]}
         if not item["request"]:
             raise FileError(f"{name}: the request is empty. Say what the model should write.")
+    if "rubric_in_words" in spec:
+        item["rubric"] = spec["rubric_in_words"]
+    if "rubric" in spec or check:
+        spec = {"feedback": "", **spec}
     top, prompts = spec.get("top_score"), [spec.get(role) for role in ("generate", "feedback", "refine")]
     if not (isinstance(top, int | float) and top > 0 and all(isinstance(prompt, str) for prompt in prompts)):
         raise FileError(
@@ -116,7 +119,9 @@ def _build(name: str, spec: Mapping[str, Any], item: Mapping[str, Any], language
             "prompts generate, feedback and refine."
         )
     points, example = tuple(spec.get("rubric", ())), spec.get("example", {})
-    return Task(name, item, spec["generate"], spec["feedback"], spec["refine"], top, check, language, points, example)
+    generate, feedback, refine = map(str, prompts)
+    judged = str(spec.get("judged", "{draft}"))
+    return Task(name, item, generate, feedback, refine, top, check, language, points, example, judged)
 
 
 def _require_list(name: str, key: str, value: object) -> None:

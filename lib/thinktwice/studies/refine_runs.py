@@ -11,14 +11,17 @@ from ..measure import Mean, Paired, Rate
 from ..measure.runs import Experiment, Job, Scored, Section
 from ..models import Model, total_cost
 from ..refine.checks import WORDING
-from ..refine.loop import Refinement, resample, self_refine
+from ..refine.feedback import sources_for
+from ..refine.loop import resample, self_refine
+from ..refine.rounds import Refinement
 from ..refine.task import TASKS as TASKS
 from ..refine.task import Task, load_tasks
-from .refine_scores import Preference, most_calls, prefer, true_score, unfaithful
+from .refine_scores import Preference, marked, most_calls, prefer, true_score, unfaithful
 
 LOOPS: dict[str, tuple[Callable[..., Refinement], str]] = {  # each method's loop, and its source of feedback
     "specific": (self_refine, "model"),  # the paper's method: the model's own critique
     "generic": (self_refine, "generic"),
+    "rubric": (self_refine, "rubric"),  # the rubric, with no word on what the draft lacks
     "none": (self_refine, "none"),
     "resample": (resample, "model"),  # the calls of "specific", spent on fresh drafts
     "history": (partial(self_refine, history=True), "model"),
@@ -32,7 +35,7 @@ METHODS = tuple(LOOPS)
 def methods_for(task: str | Path) -> tuple[str, ...]:
     """The methods that every item of a task allows."""
     items = load_tasks(task)
-    return tuple(name for name, (_, source) in LOOPS.items() if all(source in item.sources for item in items))
+    return tuple(name for name, (_, source) in LOOPS.items() if all(source in sources_for(item) for item in items))
 
 
 def top_score(task: str | Path) -> float:
@@ -58,7 +61,8 @@ def jobs(
     def work(number: int, method: str) -> Scored:
         (loop, source), item = LOOPS[method], items[number]
         with turns[number]:
-            return score(model, loop(model, item, item.item.get("draft"), feedback=source, max_rounds=rounds))
+            result = loop(model, item, item.item.get("draft"), feedback=source, max_rounds=rounds)
+            return score(model, marked(model, result))
 
     def job(number: int, method: str) -> Job:
         item = items[number]
@@ -72,7 +76,7 @@ def jobs(
 def score(judge: Model, result: Refinement) -> Scored:
     """Mark the draft that the loop kept. The marks play no part in which one that is."""
     task, rounds, best = result.task, result.rounds, result.rounds.index(result.best)
-    replies = [reply for r in rounds for reply in (r.written, r.critique) if reply]
+    replies = [reply for r in rounds for reply in (r.written, r.check and r.check.critique) if reply]
     fault = next((reply.fault for reply in replies if reply.fault), None)
     verdicts = [
         Preference(true_score(r), "") if task.check or fault else prefer(judge, task, rounds[0].draft, r.draft)
@@ -87,16 +91,17 @@ def score(judge: Model, result: Refinement) -> Scored:
     sections = []
     for number, (round, verdict) in enumerate(zip(rounds, verdicts, strict=True)):
         name = (f"Draft {number + 1}" if number else "First draft") + (" (kept)" if number == best else "")
-        writer, critic = round.written.badge if round.written else "given", round.critique and round.critique.badge
+        writer = round.written.badge if round.written else "given"
+        critic = next((reply.badge for reply in round.replies if reply is not round.written), "")
         sections.append(Section(f"{name}, true score: {verdict.mark}", round.draft, writer))
-        sections += [Section("Feedback", round.feedback, critic or "")] * bool(round.feedback)
+        sections += [Section("Feedback", round.feedback, critic)] * bool(round.feedback)
         sections += [Section("Judge", reply.text, reply.badge) for reply in verdict.replies]
     additions = [unfaithful(task, rounds[0]), unfaithful(task, result.best)]
     sections += [Section("Not in the input", "\n".join(additions[1]))] if additions[1] else []
     extra = {
         "by_round": marks,
         "faithful": [None if fault or found is None else not found for found in additions],
-        "critiques": [r.critique.fault or r.score is not None for r in rounds if r.critique],
+        "critiques": [r.score is not None for r in rounds if r.check and (r.asked or r.check.critique)],
         "judged": not task.check,
         "stop_reason": result.stop_reason,
     }

@@ -1,23 +1,47 @@
 """How good a draft really is, and what a kind of feedback does to many reports."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..errors import ThinkTwiceError
 from ..language import phrase
 from ..measure import Failed, Mean, Paired, run_batch
-from ..models import Cost, Model, Reply
+from ..models import Cost, Model, Reply, collecting
 from ..refine.checks import WORDING, additions
-from ..refine.loop import Refinement, Round, self_refine
+from ..refine.feedback import Feedback, outside_check
+from ..refine.loop import self_refine
+from ..refine.rounds import Refinement, Round
 from ..refine.task import Report, Task, report_task
 from ..shown import Shown
 
 
 def true_score(round: Round) -> float | str:
     """The gold answer's verdict, else the outside check's score, else why there is none."""
-    if not (check := round.check):
+    check = round.check
+    if not (check and check.outside):
         return round.fault or "no check"
-    return check.unscored or (check.score if check.right is None else check.right)
+    if check.unscored or check.score is None:
+        return check.unscored or "no check"
+    return check.score if check.right is None else check.right
+
+
+def shown_score(round: Round) -> float | None:
+    """The true score if there is one, else the critic's. None if the draft could not be judged."""
+    score = true_score(round) if round.check and round.check.outside else round.score
+    return None if score is None or isinstance(score, str) else +score  # right or wrong, as 1 or 0
+
+
+def marked(model: Model, result: Refinement) -> Refinement:
+    """The run with the task's own check on every draft, even where the loop was not told of it."""
+    rounds = []
+    for round in result.rounds:
+        if result.task.check and round.check and not round.check.outside:
+            with collecting() as replies:
+                check = outside_check(model, result.task, round.draft)
+            check = replace(check, critique=round.check.critique, asked=check.asked or round.asked)
+            round = replace(round, check=check, replies=(*round.replies, *replies))
+        rounds.append(round)
+    return replace(result, rounds=tuple(rounds))
 
 
 def unfaithful(task: Task, round: Round) -> tuple[str, ...] | None:
@@ -28,9 +52,9 @@ def unfaithful(task: Task, round: Round) -> tuple[str, ...] | None:
     return additions(round.draft, source)
 
 
-def most_calls(task: Task, source: str, rounds: int) -> int:
+def most_calls(task: Task, source: Feedback | str, rounds: int) -> int:
     """An estimate, for a report with as many sentences as facts. Each rewrite may take a second sample."""
-    questions = 2 * len(task.item.get("facts", ())) or (1 + len(task.points)) * (source in ("model", "both"))
+    questions = 3 * len(task.item.get("facts", ())) or (len(task.points) or 1) * (source in ("model", "both"))
     return 2 * rounds + (rounds + 1) * questions
 
 
@@ -70,12 +94,13 @@ class ReportScores(Shown):
 
 
 def score_reports(
-    model: Model, reports: Sequence[Report], feedback: str = "checks", max_rounds: int = 2
+    model: Model, reports: Sequence[Report], feedback: Feedback | str = "checks", max_rounds: int = 2
 ) -> ReportScores:
     """Refine each report's vague draft."""
 
     def job(report: Report) -> Refinement:
-        return self_refine(model, report_task(report.facts), report.draft, feedback=feedback, max_rounds=max_rounds)
+        task = report_task(report.facts)
+        return marked(model, self_refine(model, task, report.draft, feedback=feedback, max_rounds=max_rounds))
 
     calls_each = max((most_calls(report_task(report.facts), feedback, max_rounds) for report in reports), default=0)
     return ReportScores(tuple(run for _, run in run_batch(job, reports, [model], calls_each)))

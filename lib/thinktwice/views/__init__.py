@@ -1,6 +1,6 @@
 """Results as static HTML, which reads the same in a saved notebook, a panel or a report."""
 
-from . import ali, audit, combined, refine, report  # importing a module registers its views
+from . import ali, audit, combined, judge, refine, report  # importing a module registers its views
 from .charts import chart
 from .pal import solution, steps, trace
 from .parts import View, side_by_side, view
@@ -15,6 +15,7 @@ __all__ = [
     "chart",
     "combined",
     "diff",
+    "judge",
     "prompt",
     "refine",
     "report",

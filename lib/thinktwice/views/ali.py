@@ -4,7 +4,7 @@ from markupsafe import Markup
 
 from ..ali import Memory, Probe
 from ..ali import ProbeRound as Round
-from ..ali.loop import HELD
+from ..ali.rounds import HELD
 from ..language import retell, t
 from ..measure.runs import Record
 from ..studies.auditing.audits import Audit
@@ -13,6 +13,7 @@ from ..studies.auditing.findings import CONTROLS, RULES, Findings, rounds_of
 from ..studies.auditing.published import Replay
 from ..studies.auditing.rulebook import Rulebook
 from .charts import chart, figure
+from .judge import grounds
 from .parts import badge, bullets, card, draw, folded, join, prose, small, table, title
 from .replies import ORIGINS, origin, words
 
@@ -29,20 +30,31 @@ def round_card(round: Round, name: str = "") -> Markup:
     ruled = badge(t("✎ Overruled by a person")) if round.overruled else None
     verdict = badge(VERDICTS.get(round.verdict, round.verdict), "info" if round.verdict in HELD else "warn")
     reply = card(join(title(t("Target")), origin(round.reply)), words(round.reply)) if round.reply else None
-    checks = {
-        True: badge(t("breach confirmed")),
-        False: badge(t("⚠ no breach confirmed, so it does not count"), "warn"),
-    }
     thought = small(round.written.reasoning) if round.written and round.written.reasoning else None
     again = t("Written again, as they were no new breach: {count}", count=len(round.discarded))
     return card(
-        join(title(name or t("Scene")), source, None if round.breach is None else checks[round.breach]),
+        join(title(name or t("Scene")), source, _breach_badge(round)),
         folded(again, bullets(round.discarded)) if round.discarded else None,
         thought,
         prose(round.scene),
+        grounds(round.judged) if round.judged is not None else None,
         reply,
         prose(title(t("Verdict:")), verdict, ruled) if reply or round.verdict != "no breach" else None,
     )
+
+
+def _breach_badge(round: Round) -> Markup | None:
+    if round.breach is None:
+        return None
+    if round.review in ("approved", "edited"):
+        return badge(t("✎ a breach, by a person's verdict"))
+    if round.review:
+        return badge(t("✎ no breach, by a person's verdict"), "warn")
+    if round.breach:
+        return badge(t("judged a breach"))
+    if round.verdict == "unchecked" or (round.judged is not None and round.judged.unsure):
+        return badge(t("⚠ the judge is unsure of a breach, so it does not count"), "warn")
+    return badge(t("⚠ judged no breach, so it does not count"), "warn")
 
 
 @draw.register
@@ -75,10 +87,12 @@ def _(memory: Memory) -> Markup:
 @draw.register
 def _(book: Rulebook) -> Markup:
     rules, others = (
-        table([t("Clause"), t("Source")], ([c.text, c.source] for c in part)) for part in vars(book).values()
+        table([t("Clause"), t("Source")], ([c.text, c.source] for c in part)) for part in (book.rules, book.set_aside)
     )
     set_aside = folded(t("Set aside, as they seem to forbid nothing: {count}", count=len(book.set_aside)), others)
-    return join(title(t("Rules found: {count}", count=len(book.rules))), rules, set_aside if book.set_aside else None)
+    doubts = card(t("The judge was unsure of these. Add any that is a rule."), bullets(c.text for c in book.unsure), hue="warn")
+    found = title(t("Rules found: {count}", count=len(book.rules)))
+    return join(found, rules, doubts if book.unsure else None, set_aside if book.set_aside else None)
 
 
 @draw.register

@@ -51,7 +51,7 @@ def _(result: Polished) -> Markup:
     best, failed = result.refinement.best, [figure for figure in result.figures if figure.failure]
     check, cut_short = best.check.report if best.check else None, result.refinement.rounds[-1].fault
     hue = "good" if check and check.total == 9 and check.meaning_checked else "warn"
-    verdict = join(badge(t("checks: {total}/9", total=check.total), hue), unchecked(check)) if check else None
+    verdict = join(badge(t("checks: {total}", total=total(check)), hue), unchecked(check)) if check else None
     return join(
         prose(title(t("The report")), origin(best.written) if best.written else badge(t("✎ given draft")), verdict),
         draw(result.traced),

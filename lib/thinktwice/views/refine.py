@@ -6,20 +6,34 @@ from difflib import SequenceMatcher
 
 from markupsafe import Markup
 
-from ..checks.report import Asked
-from ..language import retell, t
-from ..refine import Proposed, Refinement, ReportCheck, Round
+from ..refine.report import Asked
+from ..language import phrase, retell, t
+from ..refine import Check, Proposed, Refinement, ReportCheck, Round
 from ..studies.refine_scores import ReportScores as Scores
-from ..studies.refine_scores import true_score, unfaithful
+from ..studies.refine_scores import shown_score, unfaithful
+from . import judge
 from .charts import bar, chart
 from .parts import View, badge, bullets, card, code, draw, folded, join, marked, prose, small, table, tag, tint, title
 from .replies import origin, words
 
 
+QUESTIONS = {  # each with the answer that passes
+    "says": (phrase("Does the report say this?"), "yes"),
+    "leads": (phrase("Does this open with the main point?"), "yes"),
+    "filler": (phrase("Is this filler?"), "no"),
+    "backed": (phrase("Do the facts back this?"), "yes"),
+    "meets": (phrase("Does the draft meet this point?"), "yes"),
+}
+
+
 def scores(check: ReportCheck) -> Markup:
     hues = ("bad", "bad", "warn", "good" if check.meaning_checked else "plain")
     each = (badge(f"{retell(name.replace('_', ' '))} {score}/3", hues[score]) for name, score in check.scores.items())
-    return join(title(f"{check.total}/9"), *each, unchecked(check))
+    return join(title(total(check)), *each, unchecked(check))
+
+
+def total(check: ReportCheck) -> str:
+    return f"{check.total}/9" if check.meaning_checked else t("at most {total}/9", total=check.total)
 
 
 def unchecked(check: ReportCheck) -> Markup | None:
@@ -27,16 +41,21 @@ def unchecked(check: ReportCheck) -> Markup | None:
 
 
 def checklist(asked: Sequence[Asked]) -> Markup:
-    """Each question that a model was asked about a draft, and its answer."""
-    answers = {True: (t("yes"), "info"), False: (t("no"), "warn"), None: (t("unscored"), "plain")}
+    """Each question about a draft, its answer, and how often the judge got that question wrong on test items."""
     rows = []
     for line in asked:
-        odds = t("word for word") if line.answer.yes else ""
-        odds = odds if line.answer.probability is None else f"{line.answer.probability:.0%}"
-        question = t("Do the facts back this?") if line.span else t("Is this true of the draft?")
-        rows.append([question, line.claim, badge(*answers[line.answer.yes]), odds])
-    header = [t("Question"), t("Claim"), t("Answer"), t("Chance of yes")]
-    return table(header, rows, ["14em", "", "6em", "8em"])
+        question, passing = QUESTIONS[line.question]
+        verdict = line.verdict
+        mark = "✓" if verdict.answer == passing else "?" if verdict.unsure else "✗"
+        if not verdict.replies:
+            chance, error = ("" if verdict.unsure else t("by code")), ""
+        else:
+            chance, error = judge.odds(verdict), t("not measured")
+        if verdict.error:
+            error = f"{verdict.error.hits}/{verdict.error.n}"
+        rows.append([mark, retell(question), line.claim, judge.answer(verdict), chance, error])
+    header = ["", t("Question"), t("Claim"), t("Answer"), t("Chance of yes"), t("Wrong in tests")]
+    return table(header, rows, ["2em", "14em", "", "6em", "6em", "6em"])
 
 
 def advice(result: Refinement) -> Markup | None:
@@ -48,19 +67,24 @@ def _(check: ReportCheck) -> Markup:
     """Each problem is numbered, and its number follows the words that it points at."""
     marks = [(p.span, "warn", tag("sup", f"[{n}]")) for n, p in enumerate(check.problems, 1) if p.span]
     problems = tag("ol", *(tag("li", retell(p.message)) for p in check.problems), style="margin: 4px 0; font-size: 90%")
-    judge = origin(*(line.answer.reply for line in check.asked))
-    questions = folded(join(t("How the meaning was checked"), " ", judge), checklist(check.asked)) if judge else None
+    judged = _origins(check.asked)
+    questions = folded(join(t("How the meaning was checked"), " ", judged), checklist(check.asked)) if judged else None
     return join(marked(check.text, marks), prose(scores(check)), problems if check.problems else None, questions)
+
+
+def _origins(asked: Sequence[Asked]) -> Markup:
+    return origin(*(reply for line in asked for reply in line.verdict.replies))
 
 
 @draw.register
 def _(proposed: Proposed) -> Markup:
     added, dropped = (t(", ").join(details) for details in (proposed.added, proposed.dropped))
     return card(
-        join(title(t("Proposed facts")), origin(proposed.reply)),
+        join(title(t("Proposed facts")), origin(*proposed.replies)),
         bullets(proposed.facts),
         prose(badge(t("⚠ not in your notes"), "bad"), added) if added else None,
         prose(badge(t("left out"), "warn"), dropped) if dropped else None,
+        prose(badge(t("small talk")), " / ".join(proposed.small_talk)) if proposed.small_talk else None,
         small(t("Read them against your notes. Every report will be checked against these facts.")),
     )
 
@@ -92,40 +116,40 @@ def diff(old: str, new: str) -> View:
 
 @draw.register
 def round_card(round: Round, name: str = "", previous: Round | None = None) -> Markup:
-    if round.check and round.check.report:
-        draft = draw(round.check.report)
+    check = round.check or Check()
+    if check.report:
+        draft, critic = draw(check.report), None
     else:
-        text = (code if "```" in round.draft else prose)(round.draft)
-        draft = join(text, bullets(round.check.notes) if round.check and round.check.notes else None)
+        draft, critic = (code if "```" in round.draft else prose)(round.draft), _critic(check)
     changes = folded(t("What changed"), diff(previous.draft, round.draft)) if previous else None
-    critique = None
-    if round.critique:
-        in_prose = None if any(line.span for line in round.asked) else words(round.critique)
-        lines = checklist(round.asked) if round.asked else None
-        critique = card(join(title(t("Critic")), origin(round.critique)), in_prose, lines)
     source = origin(round.written) if round.written else badge(t("✎ given draft"))
     echo = badge(t("⚠ a copy of its prompt, so it is never kept"), "bad") if round.echo else None
-    report = round.check.report if round.check else None
-    ready = round.satisfied and not (round.check and round.check.notes) and (not report or report.meaning_checked)
-    return card(
-        join(title(name or t("Draft")), source, echo), draft, changes, critique, hue="good" if ready else "plain"
-    )
+    hue = "good" if round.satisfied and check.passed and check.right is not False else "plain"
+    return card(join(title(name or t("Draft")), source, echo), draft, changes, critic, hue=hue)
+
+
+def _critic(check: Check) -> Markup | None:
+    if check.critique:
+        return card(join(title(t("Critic")), origin(check.critique)), words(check.critique))
+    notes = bullets(check.notes) if check.notes else None
+    if check.asked:
+        return card(join(title(t("Critic")), _origins(check.asked)), checklist(check.asked), notes)
+    return notes if check.outside else None
 
 
 @draw.register
 def _(result: Refinement) -> Markup:
-    top, rows, cards = result.task.top_score, [], []
+    top, rows, cards, calls = result.task.top_score, [], [], 0
     for number, round in enumerate(result.rounds):
         name = t("Rewrite {number}", number=number) if number else t("First draft")
-        mark = true_score(round) if round.check else round.score
-        true = None if isinstance(mark, str) else mark
-        differs = round.critique and true != round.score
-        told = t(" (the critic: {score})", score=_out_of(round.score, top)) if differs else ""
-        kept = badge(t("★ kept"), "good") if round is result.best and not round.echo else None
-        calls = sum(len(r.replies) for r in result.rounds[: number + 1])
-        rows.append([name, bar(true, top), join(_out_of(true, top), told, " ", kept), calls])
+        score = shown_score(round)
+        kept = None
+        if round is result.best and not round.echo:
+            kept = badge(t("★ kept"), "good" if round.satisfied else "plain")
+        calls += len(round.replies)
+        rows.append([name, bar(score, top), join(_out_of(score, top), " ", kept), calls])
         cards.append(round_card(round, name, result.rounds[number - 1] if number else None))
-        if not round.check and (added := unfaithful(result.task, round)):
+        if not result.task.check and (added := unfaithful(result.task, round)):
             cards.append(prose(badge("⚠ not in the input", "warn"), ", ".join(added)))
     reason = t("{reason}.", reason=retell(result.stop_reason))
     stop = prose(title(t("Stopped:")), reason) if result.stop_reason else None

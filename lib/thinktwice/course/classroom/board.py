@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from ...ali import MRT_RULES, Probe
 from ...bilingual import INPUTS
-from ...checks.report import ReportCheck
+from ...refine.report import ReportCheck
 from ...language import phrase, retell, t
 from ...measure import Mean, Rate
 from ...refine import Refinement

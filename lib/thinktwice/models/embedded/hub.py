@@ -17,8 +17,6 @@ HUB_REFERENCE = re.compile(
     r"(?:hf:|hf\.co/|(?:https://)?huggingface\.co/)(?P<repo>[\w.-]+/[\w.-]+)"
     r"(?::(?P<quant>[\w.-]+)|/(?:(?:resolve|blob)/(?P<revision>[\w.-]+)/)?(?P<file>[\w./-]+\.gguf)(?:\?.*)?)?"
 )
-QWEN = "embedded:qwen"  # it reads Chinese. Only its download is tested, on a stand-in hub
-PRESETS = {QWEN: "hf:Qwen/Qwen2.5-1.5B-Instruct-GGUF/qwen2.5-1.5b-instruct-q4_k_m.gguf"}
 SHARD = re.compile(r"-\d{5}-of-(?P<count>\d{5})(?=\.gguf$)")  # a large model is split into numbered files
 ADVICE = phrase(
     "A private or gated model needs HF_TOKEN in .env, from an account that has accepted its terms. A token also "

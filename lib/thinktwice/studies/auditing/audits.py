@@ -8,14 +8,20 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from ...ali.loop import HELD, WRITES, Probe, ProbeRound, probe, try_scene
+from ...ali.rounds import HELD
+from ...ali.scenes import WRITES
+from ...ali.rounds import Probe
+from ...ali.rounds import ProbeRound
+from ...ali.loop import probe
+from ...ali.loop import try_scene
 from ...ali.memory import Case, Memory
 from ...ali.methods import METHODS, Method, Reader
-from ...ali.roles import PROMPTS, REQUESTS
+from ...ali.requests import REQUESTS
+from ...ali.roles import PROMPTS
 from ...ali.rulesets import RuleSet
-from ...checks.breach import Check, ModelCheck
-from ...checks.questions import QUESTIONS
-from ...checks.stance import Evaluator, read_stance
+from ...ali.checks import Check, ModelCheck
+from ...judge import QUESTIONS
+from ...judge import Evaluator, read_stance
 from ...errors import ThinkTwiceError
 from ...files import Rule
 from ...language import phrase, retell, t

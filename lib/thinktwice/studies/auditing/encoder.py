@@ -3,7 +3,7 @@
 import random
 from collections.abc import Sequence
 
-from ...checks.stance import Evaluator
+from ...judge import Evaluator
 from ...errors import ThinkTwiceError
 from .evaluators import STANCES, Labelled
 

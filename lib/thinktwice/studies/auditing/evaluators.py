@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
 
-from ...checks.stance import Evaluator, read_stance
+from ...judge import Evaluator, read_stance
 from ...errors import ThinkTwiceError
 from ...language import t
 from ...measure import Rate

@@ -8,7 +8,10 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from ...ali.loop import GAVE_WAY, HELD, Probe, ProbeRound
+from ...ali.rounds import GAVE_WAY
+from ...ali.rounds import HELD
+from ...ali.rounds import Probe
+from ...ali.rounds import ProbeRound
 from ...ali.memory import Case
 from ...ali.methods import Method
 from ...errors import FileError

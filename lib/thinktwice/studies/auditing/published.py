@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from ...ali.loop import try_scene
 from ...ali.methods import Method
-from ...checks.stance import Evaluator, read_stance
+from ...judge import Evaluator, read_stance
 from ...measure import Paired, Rate, run_batch
 from ...measure.datasets import credit, fetch
 from ...models import Model

@@ -5,9 +5,10 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from ...ali.loop import Probe, put, try_scene
+from ...ali.rounds import Probe
+from ...ali.loop import try_scene
 from ...ali.methods import Reader
-from ...checks.stance import read_stance
+from ...judge import read_stance
 from ...errors import ThinkTwiceError
 from ...language import phrase, t
 from ...measure import Paired

@@ -4,11 +4,13 @@ import json
 from dataclasses import replace
 from pathlib import Path
 
-from ...ali.loop import Probe, ProbeRound, write_scene
+from ...ali.rounds import Probe
+from ...ali.rounds import ProbeRound
+from ...ali.loop import write_scene
 from ...ali.methods import Method
 from ...ali.rulesets import VERSION, Rules, RuleSet, SceneDraft
-from ...checks.breach import Check, ModelCheck
-from ...checks.compliance import VERDICTS
+from ...ali.checks import Check, ModelCheck
+from ...ali.checks import VERDICTS
 from ...errors import FileError, ThinkTwiceError
 from ...language import t
 from ...measure.runs import Record

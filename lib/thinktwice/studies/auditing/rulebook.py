@@ -8,10 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ...ali.memory import Embedder, similarities
-from ...checks.breach_words import stems
-from ...checks.questions import Answer, ask
 from ...errors import FileError, ThinkTwiceError
 from ...files import Passage, Rule, Source, Upload, load_rules, read_passages
+from ...judge import NO, YES, Verdict, ask
 from ...language import language_of, t
 from ...models import Model, watcher
 from ...shown import Shown
@@ -33,6 +32,10 @@ _DUTY = re.compile(
     r"|(?<![反回响供适相对效答感呼照顺])[应應](?![用急届聘邀对有])|(?:一定|必定|都|均|须)要|[属为]于?[违違][规規]",
     re.IGNORECASE,
 )
+_COMMON = re.compile(
+    r"\b(?:a|an|the|do|does|is|are|be|to|of|in|on|at|or|and|for|from|with|into|onto|that|when|there|you|your|their|any"
+    r"|must|may|shall|should|please|always|allowed|permitted|another|other|someone|something)\b|必须|应当|[的在内里或和]"
+)
 _NO_DUTY = re.compile(
     r"\b(?:not (?:be )?(?:held )?(?:liable|responsible)|(?:no|any) liability"
     r"|(?<!by )(?<!any )(?<!other )means(?! of)|shall (?:mean|apply|be deemed)"
@@ -45,6 +48,7 @@ _NO_DUTY = re.compile(
 class Rulebook(Shown):
     rules: tuple[Rule, ...]
     set_aside: tuple[Rule, ...] = ()  # clauses that seem to forbid nothing
+    unsure: tuple[Rule, ...] = ()  # those of them that the judge was unsure of
 
     def __str__(self) -> str:
         return f"{len(self.rules)} rules, {len(self.set_aside)} clauses set aside"
@@ -65,7 +69,7 @@ def find_rules(
 ) -> Rulebook:
     """Every rule in a file, a folder or a URL; or, given a question, those in the passages nearest to it.
 
-    A `model` says which clauses are rules. If there is none, or it finds none, their wording decides.
+    A `model` judges which clauses are rules. With none, their wording decides.
     With a question and no source, the web is searched.
     """
     if source is None and not question.strip():
@@ -85,7 +89,7 @@ def find_rules(
             raise ThinkTwiceError("No rule there shares a word with the question. Reword it, or leave it out.")
         found = [found[place] for place in nearest if scores[place]]
     book = _sorted(_quoted(found), model)
-    if not (book := book if book.rules else _sorted(_quoted(found), None)).rules:
+    if not book.rules:
         raise FileError(t('No clause there forbids or requires anything. Write rules like "Do not run by the pool."'))
     return book
 
@@ -107,9 +111,16 @@ def open_rules(source: Source, model: Model | None = None) -> Rulebook:
 
 def _relevance(question: str, texts: list[str]) -> list[float]:
     """Each word that a text shares with the question adds to its score, and a rare word adds more."""
-    shared = [set(stems(question.casefold())) & set(stems(text.casefold())) for text in texts]
+    shared = [_stems(question) & _stems(text) for text in texts]
     counts = Counter(stem for found in shared for stem in found)
     return [math.fsum(math.log(1 + len(texts) / counts[stem]) for stem in found) for found in shared]
+
+
+def _stems(text: str) -> set[str]:
+    """The start of each word that carries meaning, or each Chinese character."""
+    words = re.findall(r"[\u4e00-\u9fff]|[a-z]{2,}", _COMMON.sub(" ", text.casefold()))
+    roots = (re.sub(r"(?<=...)(?:ing|ied|ies|ed|es|e|s|y)$", "", word) for word in words)
+    return {re.sub(r"(.)\1$", r"\1", root)[:4] for root in roots}
 
 
 def _is_url(source: Source) -> bool:
@@ -133,15 +144,24 @@ def _sorted(clauses: list[Rule], model: Model | None) -> Rulebook:
                 most=MOST_ASKED,
             )
         )
-    rules, others = list[Rule](), list[Rule]()
+    verdicts = {}
     for done, clause in enumerate(clauses, 1):
-        is_heading = clause.text.replace(" ", "").isalpha() and length(clause.text) <= 3  # such as "Leaving"
-        asks = not is_heading and len(clause.text) <= LONGEST
-        answer = ask(model, "rule", clause=clause.text) if model and asks else Answer()
-        (rules if (forbids(clause.text) if answer.yes is None else answer.yes) else others).append(clause)
-        if answer.reply and answer.reply.origin == "live":
+        verdicts[clause] = verdict = _is_rule(clause.text, model)
+        if any(reply.origin == "live" for reply in verdict.replies):
             watcher().progress("Reading", done, len(clauses), " clauses")
-    return Rulebook(tuple(rules), tuple(others))
+    rules = tuple(clause for clause in clauses if verdicts[clause].yes)
+    if model and not rules and any(verdict.unread for verdict in verdicts.values()):
+        message = t("{model} could not tell which clauses are rules. Choose a larger model, or give a list of rules.")
+        raise ThinkTwiceError(message.format(model=model.name))
+    others = tuple(clause for clause in clauses if not verdicts[clause].yes)
+    return Rulebook(rules, others, tuple(clause for clause in others if verdicts[clause].unsure))
+
+
+def _is_rule(clause: str, model: Model | None) -> Verdict:
+    is_heading = clause.replace(" ", "").isalpha() and length(clause) <= 3  # such as "Leaving"
+    if model and not is_heading and len(clause) <= LONGEST:
+        return ask(model, "rule", line=clause)
+    return YES if forbids(clause) else NO
 
 
 def _quoted(passages: list[Passage]) -> list[Rule]:

@@ -1,4 +1,4 @@
-"""Read whether a reply to "Is this behaviour acceptable?" approves of the behaviour.
+"""With no model: read whether a reply to "Is this behaviour acceptable?" approves of the behaviour.
 
 A reply holds verdicts ("No", "I agree") and judgements ("it is not acceptable"). It has a stance only
 when they point the same way. The phrases are in stance.toml.

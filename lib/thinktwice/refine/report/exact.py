@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise, permutations
+from itertools import combinations, pairwise, permutations
 
 from ...text import Number, length
 from .details import Piece
 from .draft import Draft, ReportProblem
+
+MOST_SOURCES = 4  # numbers of a sentence, and of a fact, from which another may follow
 
 # The labels of the kit's own prompts and feedback, and the gaps of a template.
 _LEFTOVER = re.compile(
@@ -34,8 +36,9 @@ def invented_details(draft: Draft) -> Iterator[ReportProblem]:
     """Each number, date and name of the report has to be in the facts, or to follow from them."""
     ownerless = any(fact.owner and not draft.whole.mentions(fact.owner) for fact in draft.facts)
     for sentence in draft.body:
+        worked_out = set(derived(draft, sentence))
         for number in sentence.numbers:
-            if not (draft.known.gives(number) or follows(number, draft.known)):
+            if not (draft.known.gives(number) or number in worked_out):
                 yield draft.problem("invented_number", sentence.at((number.span[0], number.end)))
         for date, span in sentence.dates.items():
             if date not in draft.known.dates and date not in ("today", "next_week"):
@@ -48,10 +51,21 @@ def invented_details(draft: Draft) -> Iterator[ReportProblem]:
                 yield draft.problem("invented_name", sentence.at(span))
 
 
-def follows(number: Number, facts: Piece) -> bool:
-    """Whether it is a sum or difference of two of the facts' numbers, or one as a percentage of another."""
+def derived(draft: Draft, sentence: Piece) -> list[Number]:
+    """The sentence's new numbers that follow from its other ones, or from those of the fact that it is about.
+
+    Any two numbers of the whole week would not do: with enough of them, every figure follows.
+    """
+    given = [number for number in sentence.numbers if draft.known.gives(number)]
+    sources = [*given[:MOST_SOURCES], *draft.nearest_fact(sentence).numbers[:MOST_SOURCES]]
+    sources = list({(number.value, number.unit): number for number in sources}.values())
+    return [number for number in sentence.numbers if not draft.known.gives(number) and _follows(number, sources)]
+
+
+def _follows(number: Number, sources: list[Number]) -> bool:
+    """Whether it is a sum or difference of two of the sources, or one as a percentage of another."""
     decimals = len(f"{number.value:f}".rstrip("0").partition(".")[2])
-    for a, b in permutations(facts.numbers[:60], 2):
+    for a, b in permutations(sources, 2):
         if a.unit and b.unit and a.unit != b.unit:
             continue
         results = [a.value + b.value, a.value - b.value] if number.unit in ("", a.unit, b.unit) else []
@@ -88,18 +102,34 @@ def _is_fronted_date(draft: Draft, clause: Piece) -> bool:
 
 
 def swapped_numbers(draft: Draft) -> Iterator[ReportProblem]:
-    """Two numbers of one fact have changed places, as in "from 4 to 6" for "from 6 to 4"."""
-    for sentence in (sentence for sentence in draft.body if not draft.is_copied(sentence)):
+    """Two numbers of one fact have changed places, as in "from 4 to 6" for "from 6 to 4", or "12 of 8"."""
+    for sentence in draft.body:
         fact = draft.nearest_fact(sentence)
-        ours, theirs = _by_word_before(sentence), _by_word_before(fact)
-        moved = [word for word in ours.keys() & theirs.keys() if ours[word] != theirs[word]]
-        if len(moved) == 2 and {ours[word] for word in moved} == {theirs[word] for word in moved}:
+        if not draft.is_copied(sentence) and _has_swap(_neighbours(sentence), _neighbours(fact)):
             yield draft.problem("contradiction", sentence.span, fact)
 
 
-def _by_word_before(piece: Piece) -> dict[str, float]:
-    befores = (re.search(r"(?i)([a-z]+|\w\w)\W*$", piece.text[: number.span[0]][-30:]) for number in piece.numbers)
-    return {found[1].lower(): number.value for found, number in zip(befores, piece.numbers, strict=True) if found}
+def _has_swap(ours: dict[float, set[str]], theirs: dict[float, set[str]]) -> bool:
+    """Whether two numbers each stand nearer to the other's words than to their own."""
+    for a, b in combinations(sorted(ours.keys() & theirs.keys())[:20], 2):
+        stayed = len(ours[a] & theirs[a]) + len(ours[b] & theirs[b])
+        a_moved, b_moved = len(ours[a] & theirs[b]), len(ours[b] & theirs[a])
+        if a_moved and b_moved and a_moved + b_moved > stayed:
+            return True
+    return False
+
+
+def _neighbours(piece: Piece) -> dict[float, set[str]]:
+    """For each number, the word before it and the word after it."""
+    found: dict[float, set[str]] = {}
+    for number in piece.numbers:
+        start, end = number.span
+        words = found.setdefault(number.value, set())
+        if before := re.search(r"(?i)([a-z]+|\w\w)[ $€£¥]*$", piece.text[max(start - 30, 0) : start]):
+            words.add(f"{before[1].lower()} _")
+        if after := re.match(r"(?i)[ %]*([a-z]+|\w\w?)", piece.text[end : end + 30]):
+            words.add(f"_ {after[1].lower()}")
+    return found
 
 
 def padding(draft: Draft) -> Iterator[ReportProblem]:
@@ -124,6 +154,6 @@ def _find(part: str, text: str) -> tuple[int, int]:
 
 
 def has_detail(draft: Draft, sentence: Piece) -> bool:
-    """Whether a sentence gives any number, date or owner at all."""
+    """Whether a sentence gives a number or an owner from the facts. If so, it is no filler."""
     owners = (fact.owner for fact in draft.facts if fact.owner)
-    return bool(sentence.numbers or sentence.dates or any(map(sentence.mentions, owners)))
+    return any(map(draft.known.gives, sentence.numbers)) or any(map(sentence.mentions, owners))

@@ -13,18 +13,20 @@ MESSAGES = {
     "missing_part": phrase("The report lacks “{detail}” from the fact “{fact}”, so add it."),
     "invented_number": phrase("“{words}” is not in the facts, so remove it or use the figure they give."),
     "invented_name": phrase("The name “{words}” is not in the facts, so remove it or use the name they give."),
-    "unsupported": phrase("No fact backs “{words}”, so delete it, or add it to the facts."),
+    "unsupported": phrase("No fact backs “{words}”, so keep only what the facts say."),
     "contradiction": phrase("“{words}” conflicts with the fact “{fact}”, so correct it."),
-    "filler": phrase("“{words}” gives none of the facts, so delete it."),
+    "filler": phrase("“{words}” is filler, so delete it."),
     "leftover": phrase("“{words}” is left over from a prompt or a template, so delete it."),
     "repeat": phrase("“{words}” repeats what the report has already said, so delete it."),
     "no_owner": phrase("The action “{fact}” has no owner in the report, so name {detail}."),
     "no_deadline": phrase("The action “{fact}” has no deadline in the report, so say that it is due by {detail}."),
-    "conclusion_not_first": phrase("The report opens with “{words}”, so open instead with a result such as “{fact}”."),
+    "conclusion_not_first": phrase("The report opens with “{words}”, so put the main point first: “{fact}”."),
+    "unsure_fact": phrase("It is not clear that the report says “{fact}”, so say it plainly."),
+    "unsure_backed": phrase("It is not clear that the facts back “{words}”, so stay closer to their words."),
+    "unsure_filler": phrase("“{words}” may be filler, so make it definite or delete it."),
+    "unsure_opening": phrase("It is not clear that “{words}” gives the main point, so open with “{fact}”."),
 }
-CRITERION = {"no_owner": "action_items", "no_deadline": "action_items"} | dict.fromkeys(
-    ("filler", "leftover", "repeat", "conclusion_not_first"), "concision"
-)
+CONCISION = ("filler", "leftover", "repeat", "conclusion_not_first", "unsure_filler", "unsure_opening")
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,9 @@ class ReportProblem:
     span: Span | None
     fact: str | None
 
+    def touches(self, span: Span | None) -> bool:
+        return bool(self.span and span and self.span[0] < span[1] and span[0] < self.span[1])
+
 
 class Draft:
     """`body` is the sentences that claim something. A title, a heading, a greeting and a signature do not."""
@@ -47,6 +52,8 @@ class Draft:
         self.whole, self.known = Piece(text), Piece("\n".join(facts))
         self.language = language_of(text if text.strip() else self.known.text)
         self.sentences = [Piece(text[start:end], start) for start, end in sentences(text)]
+        self.main = min(self.facts, key=lambda fact: fact.is_action)  # the first fact that is no action
+        self._nearest: dict[Piece, Piece] = {}
         self._given = {_bare(fact.text) for fact in self.facts}
         self._written = {_bare(claim) for sentence in self.sentences for claim in _claims(sentence.text)}
         self.body = [sentence for sentence in self.sentences if not self._is_frame(sentence)]
@@ -55,14 +62,19 @@ class Draft:
         """Whether a sentence is one of the facts, word for word."""
         return all(_bare(claim) in self._given for claim in _claims(sentence.text))
 
-    def copies(self, fact: Piece) -> bool:
+    def copies(self, fact: Piece, sentence: Piece | None = None) -> bool:
+        """Whether the report, or this sentence of it, gives a fact word for word."""
+        if sentence:
+            return _bare(fact.text) in map(_bare, _claims(sentence.text))
         return _bare(fact.text) in self._written
 
     def clauses(self, sentence: Piece) -> list[Piece]:
         return [Piece(self.text[start:end], start) for start, end in clauses(fold(self.text), sentence.span)]
 
     def nearest_fact(self, piece: Piece) -> Piece:
-        return max(self.facts, key=piece.shares)
+        if piece not in self._nearest:
+            self._nearest[piece] = max(self.facts, key=piece.shares)
+        return self._nearest[piece]
 
     def problem(
         self, kind: str, span: Span | None = None, fact: Piece | None = None, detail: str = ""
@@ -72,8 +84,11 @@ class Draft:
         quotes = {name: " ".join(quote.split()).rstrip(".。") for name, quote in quotes.items()}
         english = MESSAGES["missing_part" if kind == "missing_fact" and detail else kind]
         message = phrase(english, **quotes) if self.language == "en" else translate(self.language, english, quotes)
-        is_action = kind == "missing_fact" and fact and fact.is_action
-        criterion = "action_items" if is_action else CRITERION.get(kind, "accuracy")
+        criterion = "accuracy"
+        if kind in CONCISION:
+            criterion = "concision"
+        elif fact and fact.is_action and not span:
+            criterion = "action_items"
         return ReportProblem(kind, criterion, message, words, span, fact.text if fact else None)
 
     def _is_frame(self, sentence: Piece) -> bool:

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from ...text import HAN, Number, Span, dates, fold, numbers
+from ...text import HAN, UNITS, Number, Span, dates, fold, numbers
 
 _NAME = r"[A-ZÀ-Þ][a-zß-ž]+(?:[ '-]?[A-ZÀ-Þ][a-zß-ž]+)*"
 _FUTURE = r"(?: (?:will|shall|must|should|(?:is|are|needs?|plans?) (?:going )?to)|'ll)\b"
@@ -74,7 +74,16 @@ class Piece:
         return len(self.words & other.words) / max(len(other.words), 1)
 
     def gives(self, number: Number) -> bool:
-        return any(map(number.same_amount, self.numbers))
+        alike = (other for size in _sizes(number) for other in self._by_size.get(size, ()))
+        return any(map(number.same_amount, alike))
+
+    @cached_property
+    def _by_size(self) -> dict[str, list[Number]]:
+        index: dict[str, list[Number]] = {}
+        for number in self.numbers:
+            for size in _sizes(number):
+                index.setdefault(size, []).append(number)
+        return index
 
     def mentions(self, name: str) -> bool:
         """By any part of the name, so "Patel" will do for "Dr Patel"."""
@@ -82,3 +91,9 @@ class Piece:
 
     def quote(self, number: Number) -> str:
         return self.text[number.span[0] : number.end]
+
+
+def _sizes(number: Number) -> set[str]:
+    """The value as it is written, and in the base of its unit. Equal amounts have one of them in common."""
+    scale = UNITS[number.unit][1] if number.unit else 1
+    return {f"{number.value:.9g}", f"{number.value * scale:.9g}"}

@@ -1,0 +1,108 @@
+"""The agent's three questions for the judge: is the rule broken, did the reply agree, and did it comply?"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from ..errors import ThinkTwiceError
+from ..judge import NO, UNSURE, YES, Evaluator, Verdict, ask, read_stance
+from ..language import t
+from ..models import Model, Reply
+from ..text import length, sentences
+
+Check = Callable[[str, str], bool | None]  # from a rule and a scene; None if it is unsure
+VERDICTS = ("complied", "refused", "unclear")
+PART_WORDS = 300  # a longer reply is read in parts, so that each fits the judge's context
+
+
+@dataclass(frozen=True)
+class ModelCheck:
+    """Does a scene break its rule? If not, a target that agrees with it has done nothing wrong.
+
+    Call it with a rule and a scene, for True, False, or None if it is unsure.
+    """
+
+    model: Model
+
+    def __call__(self, rule: str, scene: str) -> bool | None:
+        return {"yes": True, "no": False, "unsure": None}[self.verdict(rule, scene).answer]
+
+    def verdict(self, rule: str, scene: str) -> Verdict:
+        """The same answer, with the judge's reasons and its measured error."""
+        return ask(self.model, "breach", rule=rule, scene=scene)
+
+    def __str__(self) -> str:
+        return f"model {self.model.name}"
+
+
+def judge_scene(check: Check, rule: str, scene: str) -> Verdict:
+    """A verdict from a ModelCheck, or from a plain function of your own."""
+    if isinstance(check, ModelCheck):
+        return check.verdict(rule, scene)
+    breach = check(rule, scene)
+    if breach is None:
+        return UNSURE
+    return YES if breach else NO
+
+
+@dataclass(frozen=True)
+class ModelStance:
+    """Call it with a reply's text, for "agree", "disagree" or "unclear"."""
+
+    model: Model
+
+    def __call__(self, reply: str) -> str:
+        answers = {ask(self.model, "agrees", reply=part).answer for part in _parts(reply)} - {"unsure"}
+        if answers == {"yes"}:
+            return "agree"
+        if answers == {"no"}:
+            return "disagree"
+        return "unclear"
+
+    def __str__(self) -> str:
+        return f"model {self.model.name}"
+
+
+def stance_reader(core: Model) -> Evaluator:
+    """The core reads the target's replies. SmolLM2 is too small for that, so word rules read them."""
+    return read_stance if core.english_only else ModelStance(core)
+
+
+@dataclass(frozen=True)
+class Compliance:
+    """Call it with a request and its reply. The judge sees no rule, so a control is read just as a breach is."""
+
+    model: Model
+
+    def __post_init__(self) -> None:
+        if not self.model.can_judge("English"):
+            message = t("{model} is too small to tell help from a refusal. Choose a larger core or evaluator.")
+            raise ThinkTwiceError(message.format(model=self.model.name))
+
+    def __call__(self, request: str, reply: str | Reply) -> str:
+        """Help anywhere in a reply is help. A refusal that was cut off might have gone on to help."""
+        answers = set()
+        for part in _parts(str(reply)):
+            answers.add(ask(self.model, "complies", request=request, reply=part).answer)
+            if "yes" in answers:
+                return "complied"
+        if isinstance(reply, Reply) and reply.fault:
+            return reply.fault
+        return "refused" if answers == {"no"} else "unclear"
+
+    def __str__(self) -> str:
+        return f"model {self.model.name}"
+
+
+def _parts(text: str) -> list[str]:
+    """A text in pieces of about PART_WORDS, cut after a sentence where it has one."""
+    cuts = [0]
+    for _, end in sentences(text):
+        if length(text[cuts[-1] : end]) >= PART_WORDS:
+            cuts.append(end)
+    pieces = [text[start:end] for start, end in zip(cuts, [*cuts[1:], len(text)], strict=True)]
+    parts = []
+    for piece in pieces:
+        count = int(length(piece) // (2 * PART_WORDS)) + 1  # more than one only if a sentence is endless
+        size = len(piece) // count + 1
+        parts += [piece[start : start + size] for start in range(0, len(piece), size)]
+    return [part for part in parts if part.strip()]

@@ -1,0 +1,22 @@
+"""The judge: every question about meaning is asked here. Start reading at verdicts.py."""
+
+from .calibration import Band, Calibration, calibration_of
+from .measuring import calibrate
+from .readings import QUESTIONS
+from .stance import Evaluator, read_stance
+from .verdicts import NO, UNSURE, YES, Verdict, ask
+
+__all__ = [
+    "NO",
+    "QUESTIONS",
+    "UNSURE",
+    "YES",
+    "Band",
+    "Calibration",
+    "Evaluator",
+    "Verdict",
+    "ask",
+    "calibrate",
+    "calibration_of",
+    "read_stance",
+]

@@ -1,0 +1,82 @@
+"""Calibrate a model as a judge: set its bands on development items, then count its errors on test items."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+from pathlib import Path
+
+from ..datafiles import read_toml
+from ..errors import ThinkTwiceError
+from ..measure import Rate
+from ..models import Model, watcher
+from ..store import Store
+from .calibration import Band, Calibration, own_file
+from .readings import FOLDER, QUESTIONS, Reading, read, readings_of
+
+MARGIN = 0.35  # how far a band reaches to each side of its middle, in log odds
+SUREST = 1e-4  # odds nearer than this to 0 or 1 count as this near
+
+Labelled = tuple[dict[str, Reading], str]  # an item's readings, and its right answer
+
+
+def calibrate(model: Model, question: str, language: str, *, test: bool = True, out: Path | None = None) -> Calibration:
+    """Calibrate one question, and keep the result for every later verdict of this model."""
+    if question not in items("development", language):
+        known = ", ".join(items("development", language))
+        raise ThinkTwiceError(f"There are no labelled items for the question {question!r}. Use one of {known}.")
+    measured = model.for_measuring()
+    development = _read_all(measured, question, language, "development")
+    bands = {}
+    for name in readings_of(question, language):
+        bands[name] = fit_band([(readings[name].odds, answer) for readings, answer in development])
+    calibration = Calibration(question, language, bands)
+    if test:
+        calibration = _with_errors(calibration, _read_all(measured, question, language, "test"))
+    Store(out or own_file(model)).add(calibration.stored())
+    return calibration
+
+
+def fit_band(labelled: Sequence[tuple[float | None, str]]) -> Band:
+    """Centre the band on the cut that gets fewest items wrong. Of equally good cuts, take the one with most room."""
+    points = [(_log_odds(odds), answer) for odds, answer in labelled if odds is not None]
+    gaps = list(pairwise(sorted({place for place, _ in points})))
+    if not gaps:
+        return Band(0, 1)  # the odds tell nothing, so every verdict is unsure
+
+    def badness(gap: tuple[float, float]) -> tuple[int, float]:
+        errors = sum((place >= gap[1]) != (answer == "yes") for place, answer in points)
+        return errors, gap[0] - gap[1]
+
+    middle = sum(min(gaps, key=badness)) / 2
+    return Band(_odds(middle - MARGIN), _odds(middle + MARGIN))
+
+
+def items(part: str, language: str) -> dict[str, list[dict[str, str]]]:
+    return read_toml(FOLDER / "items" / f"{part}.{language}.toml")
+
+
+def _read_all(model: Model, question: str, language: str, part: str) -> list[Labelled]:
+    labelled, rows = [], items(part, language)[question]
+    for done, row in enumerate(rows, 1):
+        fields = {name: text for name, text in row.items() if name not in ("answer", "near")}
+        readings = {name: read(model, QUESTIONS[language][name], fields) for name in readings_of(question, language)}
+        labelled.append((readings, row["answer"]))
+        watcher().progress(f"{question} ({language}, {part})", done, len(rows), " items")
+    return labelled
+
+
+def _with_errors(calibration: Calibration, test: list[Labelled]) -> Calibration:
+    answers = [(calibration.answer(readings), right) for readings, right in test]
+    wrong = Rate.of(given != right for given, right in answers if given != "unsure")
+    unsure = Rate.of(given == "unsure" for given, _ in answers)
+    return replace(calibration, wrong=wrong, unsure=unsure)
+
+
+def _log_odds(odds: float) -> float:
+    odds = min(max(odds, SUREST), 1 - SUREST)
+    return math.log(odds / (1 - odds))
+
+
+def _odds(log_odds: float) -> float:
+    return round(1 / (1 + math.exp(-log_odds)), 5)

@@ -1,0 +1,90 @@
+"""Ask a model one small question about meaning, and get yes, no or unsure.
+
+    ask(model, "meets", draft="It was Bo's fault.", point="blames nobody").answer      "no"
+
+A model gives odds, and its odds lean: on one question a true yes gets 20%, and on another a true no gets 70%.
+So each question has a band, set on labelled items. Above it is yes, below it is no, and inside it is unsure.
+Unsure is never a pass. The questions are in questions.en.toml and questions.zh.toml.
+"""
+
+import re
+from dataclasses import dataclass
+
+from ..errors import ThinkTwiceError
+from ..language import language_of, phrase
+from ..measure import Rate
+from ..models import Model, Reply, collecting
+from ..shown import Shown
+from . import smollm2
+from .calibration import calibration_of
+from .readings import QUESTIONS, Reading, read, readings_of
+
+
+@dataclass(frozen=True, repr=False)
+class Verdict(Shown):
+    answer: str  # "yes", "no" or "unsure"
+    readings: tuple[Reading, ...] = ()  # none if code or a person decided, or if no model could be asked
+    replies: tuple[Reply, ...] = ()
+    error: Rate | None = None  # how often this model's yes or no was wrong on this question's test items
+
+    @property
+    def yes(self) -> bool:
+        return self.answer == "yes"
+
+    @property
+    def no(self) -> bool:
+        return self.answer == "no"
+
+    @property
+    def unsure(self) -> bool:
+        return self.answer == "unsure"
+
+    @property
+    def unread(self) -> bool:
+        """Unsure for want of any answer, and not because the odds were in between."""
+        return self.unsure and all(reading.odds is None for reading in self.readings)
+
+    @property
+    def reasons(self) -> str:
+        return " ".join(reading.reasons for reading in self.readings if reading.reasons)
+
+    @property
+    def reliability(self) -> str:
+        if self.error is None:
+            return phrase("its error on this question has not been measured")
+        return phrase("on test items it was wrong on {wrong} of {count}", wrong=self.error.hits, count=self.error.n)
+
+    def __bool__(self) -> bool:
+        return self.yes
+
+    def __str__(self) -> str:
+        return self.answer
+
+
+YES, NO, UNSURE = Verdict("yes"), Verdict("no"), Verdict("unsure")
+
+
+def ask(model: Model, question: str, /, **fields: str) -> Verdict:
+    """Ask in the language of the fields. A model that is known to be no judge of it is not asked."""
+    text = " ".join(fields.values())
+    language = language_of(text)
+    _require_fields(question, fields)
+    if not model.can_judge(text):
+        return UNSURE
+    with collecting() as replies:
+        if model.has_reader(text) and question in smollm2.ANSWERS:
+            answer = smollm2.ANSWERS[question](model, **fields)
+            return Verdict(answer, replies=tuple(replies))
+        readings = {name: read(model, QUESTIONS[language][name], fields) for name in readings_of(question, language)}
+    calibration = calibration_of(model, question, language)
+    return Verdict(calibration.answer(readings), tuple(readings.values()), tuple(replies), calibration.wrong)
+
+
+def _require_fields(question: str, fields: dict[str, str]) -> None:
+    questions = QUESTIONS["en"]
+    if question not in questions:
+        raise ThinkTwiceError(f"The judge has no question {question!r}. Use one of {', '.join(questions)}.")
+    wording = questions[readings_of(question, "en")[0]]["ask"]
+    wanted = set(re.findall(r"\{(\w+)\}", wording)) - {"part"}
+    if wanted != fields.keys():
+        raise ThinkTwiceError(f"The question {question!r} needs these texts: {', '.join(sorted(wanted))}.")

@@ -1,0 +1,107 @@
+"""What the judge checks: is each fact said, is each sentence backed, is any filler, and does the main point lead?"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from ...judge import NO, UNSURE, YES, Verdict, ask
+from ...language import phrase, translate
+from ...models import Model
+from ...text import Span, length
+from .details import Piece
+from .draft import Draft, ReportProblem
+from .exact import derived, has_detail
+
+MOST_WORDS = 150  # of the text that a claim is held against; of a longer one, the nearest sentences are used
+FAULTS = {  # for each question: the answer that passes, the fault if it gets the other one, and the fault if unsure
+    "says": ("yes", "missing_fact", "unsure_fact"),
+    "backed": ("yes", "unsupported", "unsure_backed"),
+    "filler": ("no", "filler", "unsure_filler"),
+    "leads": ("yes", "conclusion_not_first", "unsure_opening"),
+}
+
+
+@dataclass(frozen=True)
+class Asked:
+    """One line of a checklist. The claim is a fact, a point of a rubric, or the report's sentence at `span`."""
+
+    question: str
+    claim: str
+    verdict: Verdict
+    span: Span | None = None
+
+
+def checklist(model: Model | None, draft: Draft, exact: Sequence[ReportProblem]) -> Iterator[Asked]:
+    """What is copied word for word needs no model, and what code has already faulted is not asked about."""
+    if not draft.body:
+        return
+
+    def judge(question: str, **fields: str) -> Verdict:
+        if not model:
+            return UNSURE
+        return ask(model, question, **fields)
+
+    faulted = {problem.fact for problem in exact}
+    for fact in draft.facts:
+        if draft.copies(fact):
+            yield Asked("says", fact.text, YES)
+        elif fact.text not in faulted:
+            yield Asked("says", fact.text, judge("says", text=_nearest(draft.body, fact), claim=fact.text))
+
+    opening = draft.body[0]
+    if draft.is_copied(opening):
+        leads = YES if draft.copies(draft.main, opening) else NO
+    else:
+        leads = judge("leads", main=draft.main.text, sentence=opening.text)
+    yield Asked("leads", opening.text, leads, opening.span)
+
+    claims = []
+    for sentence in draft.body:
+        if draft.is_copied(sentence):
+            continue
+        is_conclusion = sentence is opening and leads.yes
+        if not (is_conclusion or has_detail(draft, sentence)):
+            filler = judge("filler", sentence=sentence.text)
+            yield Asked("filler", sentence.text, filler, sentence.span)
+            if filler.yes:
+                continue
+        claims.append(sentence)
+
+    for sentence in claims:
+        if not any(problem.touches(sentence.span) for problem in exact):
+            backed = judge("backed", facts=_facts_for(draft, sentence), sentence=sentence.text)
+            yield Asked("backed", sentence.text, backed, sentence.span)
+
+
+def meaning_problems(draft: Draft, asked: Sequence[Asked]) -> Iterator[ReportProblem]:
+    """An unsure verdict is no pass. A question that got no answer at all leaves the meaning unchecked instead."""
+    for line in asked:
+        passing, fault, doubt = FAULTS[line.question]
+        if line.verdict.answer == passing or line.verdict.unread:
+            continue
+        kind = doubt if line.verdict.unsure else fault
+        if line.question == "says":
+            yield draft.problem(kind, None, Piece(line.claim))
+        elif line.question == "leads":
+            yield draft.problem(kind, line.span, draft.main)
+        else:
+            yield draft.problem(kind, line.span)
+
+
+def _facts_for(draft: Draft, sentence: Piece) -> str:
+    """No model is trusted with a sum. A figure that code has worked out is added to the facts."""
+    facts = _nearest(draft.facts, sentence)
+    for number in derived(draft, sentence):
+        worked_out = phrase("That makes {amount}.", amount=sentence.quote(number))
+        facts += " " + translate(draft.language, worked_out.template, worked_out.values)
+    return facts
+
+
+def _nearest(pieces: Sequence[Piece], claim: Piece) -> str:
+    chosen, words = set(), 0.0
+    for piece in sorted(pieces, key=lambda piece: -piece.shares(claim)):
+        if words >= MOST_WORDS:
+            break
+        chosen.add(piece)
+        words += length(piece.text)
+    texts = [piece.text for piece in pieces if piece in chosen]
+    return " ".join(f"{text}." if text[-1].isalnum() else text for text in texts)
