@@ -5,6 +5,7 @@ import sqlite3
 import subprocess
 import sys
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 from loopback import Say, Server, error
@@ -43,6 +44,26 @@ def test_live_always_asks_and_replay_never_does(server, model, counting, monkeyp
     with pytest.raises(tt.ThinkTwiceError, match="no recording"):
         model.chat("Hi")
     assert len(server.requests) == 2
+
+
+def test_a_server_is_measured_live_whatever_is_cached_or_recorded(server, model, counting, monkeypatch):
+    monkeypatch.setenv("THINKTWICE_RECORD_TO", "recordings/a.recording.jsonl")
+    model.chat("recorded")
+    monkeypatch.delenv("THINKTWICE_RECORD_TO")
+    model.chat("cached")
+    prompts = ["recorded", "cached"]
+    assert [model.for_measuring().chat(prompt).origin for prompt in prompts] == ["live", "live"]
+    assert [model.chat(prompt).origin for prompt in prompts] == prompts
+    assert model.budget.calls_used == len(server.requests) == 4
+    monkeypatch.setenv("THINKTWICE_MODE", "replay")
+    assert model.for_measuring().chat("recorded").origin == "recorded"
+
+
+@pytest.mark.parametrize("name", ["embedded", "embedded:360m", "mine.gguf"])
+def test_known_weights_are_measured_as_they_are(name):
+    Path("mine.gguf").touch()
+    model = tt.connect(name)
+    assert model.for_measuring() is model
 
 
 def test_truncation_is_remembered_and_emptiness_is_not(server, model):

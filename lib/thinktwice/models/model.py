@@ -38,6 +38,17 @@ class Model:
         """The name of the model that this one was tuned from, or else its own."""
         return (self.weights and self.weights.base) or self.name
 
+    @property
+    def fixed(self) -> bool:
+        """Whether its weights are known. What a server has behind a name can change at any time."""
+        return self.weights is not None
+
+    def for_measuring(self) -> "Model":
+        """This model as it is now. A server is always asked, unless the mode is replay. The budget is shared."""
+        if self.fixed or (self.mode or settings.mode()) == "replay":
+            return self
+        return replace(self, mode="live")
+
     def chat(
         self,
         prompt: str | Sequence[Message],
