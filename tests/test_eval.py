@@ -59,17 +59,24 @@ def test_a_killed_run_goes_on_with_nothing_lost_or_asked_twice(server, wait_for,
     assert sorted(server.prompts()[:3] + server.prompts()[5:]) == [f"Double {n}" for n in range(1, 9)]
 
 
-def test_two_processes_share_one_run(server):
+def test_two_processes_take_turns_at_one_run(server):
     with start() as first, start() as second:
         assert all("pal: 8/8" in process.communicate()[0] for process in (first, second))
-    assert len(server.requests) == 8
+    assert sorted(server.prompts()[:8]) == sorted(server.prompts()[8:]) == [f"Double {n}" for n in range(1, 9)]
 
 
-def test_a_corrected_answer_key_is_marked_afresh(server, capsys):
+@pytest.mark.parametrize("mode", ["auto", "live"])
+def test_a_server_that_has_changed_gets_a_new_score(server, capsys, monkeypatch, mode):
+    monkeypatch.setenv("THINKTWICE_MODE", mode)
+    assert evaluate(capsys, "mine.csv", "--method", "pal")["results"]["pal"]["hits"] == 8
+    server.script("answer = -1")
+    assert evaluate(capsys, "mine.csv", "--method", "pal")["results"]["pal"]["hits"] == 0
+
+
+def test_a_corrected_answer_key_is_marked_afresh(capsys):
     evaluate(capsys, "mine.csv", "--method", "pal")
     Path("mine.csv").write_text(Path("mine.csv").read_text().replace("Double 1,2", "Double 1,3"))
     assert evaluate(capsys, "mine.csv", "--method", "pal")["results"]["pal"]["hits"] == 7
-    assert len(server.requests) == 9
 
 
 def test_a_file_may_mix_words_numbers_and_missing_answers(server, capsys):
@@ -99,12 +106,15 @@ def test_a_self_refine_task(server, capsys):
 
 def test_a_self_refine_task_of_ones_own_resumes_until_it_is_edited(server, capsys):
     server.script("Hello")
+    items = '[[items]]\nrequest = "Greet a guest."\n[[items]]\nrequest = "Greet a plumber."'
     asked = []
     for rubric in "short", "short", "kind":
-        Path("mine.toml").write_text(f'rubric = ["{rubric}"]\n[[items]]\nrequest = "Greet a guest."')
-        evaluate(capsys, "mine.toml")
-        asked.append(len(server.requests))
-    assert 0 < asked[0] == asked[1] < asked[2]
+        Path("mine.toml").write_text(f'rubric = ["{rubric}"]\n{items}')
+        server.requests.clear()
+        server.script(lambda request: error(401) if "plumber" in str(request) else "Hello")
+        assert main(["eval", "mine.toml", "--workers", "1"]) == 1
+        asked.append(any("guest" in prompt for prompt in server.prompts()))
+    assert asked == [True, False, True]
 
 
 def test_an_unfinished_run_says_so_and_fails(server, capsys):

@@ -9,6 +9,7 @@ from loopback import Say
 from thinktwice import ThinkTwiceError, refine
 from thinktwice.cli import main
 from thinktwice.measure.runs import run_jobs
+from thinktwice.models.embedded import Weights
 from thinktwice.studies import refine_runs as evaluation
 
 OWN = """
@@ -117,6 +118,7 @@ def test_a_users_file_is_judged_and_checked_for_faithfulness(server, model):
 
 
 def test_an_edited_rubric_is_not_served_old_results(server, model):
+    model.weights = Weights("mine.gguf", Path("mine.gguf"), "unchanged")  # a server's results are never reused
     Path("mine.toml").write_text(OWN, encoding="utf-8")
     server.script("No.")
     evaluate(model, "mine.toml", ["none"])

@@ -8,10 +8,11 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from loopback import error
+from loopback import error, last
 
 import thinktwice as tt
 from thinktwice.measure import Failed, Job, Mean, Paired, Rate, Scored, Section, run_batch, run_jobs
+from thinktwice.models.embedded import Weights
 from thinktwice.views.report import write_reports
 
 
@@ -19,6 +20,12 @@ from thinktwice.views.report import write_reports
 def live(server):
     """Never answered from the cache, so only a run's own store can save a call."""
     return tt.connect("test-model", base_url=server.url, api_key="sk-very-secret", mode="live")
+
+
+@pytest.fixture
+def fixed(live):
+    """As if its weights were a file on this machine."""
+    return replace(live, weights=Weights("mine.gguf", Path("mine.gguf"), "unchanged"))
 
 
 def asking(model, *questions):
@@ -52,9 +59,50 @@ def test_a_hosted_model_gets_a_warning_of_the_calls(live, capsys):
     assert "at most 15 calls" in capsys.readouterr().err
 
 
-def test_a_larger_sample_asks_only_what_is_new(server, live):
-    first = run_jobs("x", {"limit": 2}, asking(live, "a", "b"), [live])
-    second = run_jobs("x", {"limit": 3}, asking(live, "a", "b", "c"), [live])
+@pytest.mark.parametrize("mode", ["auto", "live"])
+@pytest.mark.parametrize("again", ["a", "ab", "abc"])
+def test_a_server_that_has_changed_is_measured_again(server, model, mode, again, monkeypatch):
+    monkeypatch.setenv("THINKTWICE_RECORD_TO", "recordings/a.recording.jsonl")
+    model.chat("a")
+    monkeypatch.delenv("THINKTWICE_RECORD_TO")
+    model.chat("b")
+    model = replace(model, mode=mode)
+    first = run_jobs("x", {}, asking(model, "a", "b"), [model])
+    lines = (first.folder / "journal.jsonl").read_text()
+    server.script("Changed")
+    second = run_jobs("x", {}, asking(model, *again), [model])
+    assert (first.measure("a"), second.measure("a")) == (Rate(2, 2), Rate(0, len(again)))
+    assert (second.folder / "journal.jsonl").read_text().startswith(lines)
+
+
+def test_one_server_among_fixed_models_is_enough_to_measure_again(server, model, fixed):
+    for _ in range(2):
+        run_jobs("x", {}, asking(model, "a"), [fixed, model])
+    assert server.prompts() == ["a", "a"]
+
+
+def test_a_resumed_run_keeps_the_replies_of_a_half_done_item_until_it_is_finished(server, model):
+    def run(model):
+        job = Job("1", "a", "t", lambda: Scored(model.chat("a").text == model.chat("b").text, "done"), 2)
+        return run_jobs("x", {}, [job], [model])
+
+    assert run(replace(model, budget=tt.Budget(calls=1))).not_run == 1
+    assert run(model).not_run == 0
+    assert server.prompts() == ["a", "b"]
+    run(model)
+    assert server.prompts() == ["a", "b", "a", "b"]
+
+
+def test_an_item_that_always_fails_does_not_keep_the_others_stale(server, model):
+    server.script(lambda request: {"a": "Hello", "b": error(400)}[last(request)])
+    for _ in range(3):
+        run_jobs("x", {}, asking(model, "a", "b"), [model], workers=1)
+    assert server.prompts() == ["a", "b", "b", "a", "b"]
+
+
+def test_a_larger_sample_of_fixed_weights_asks_only_what_is_new(server, fixed):
+    first = run_jobs("x", {"limit": 2}, asking(fixed, "a", "b"), [fixed])
+    second = run_jobs("x", {"limit": 3}, asking(fixed, "a", "b", "c"), [fixed])
     assert sorted(server.prompts()) == ["a", "b", "c"]
     assert [record.title for record in second.records] == ["a", "b", "c"]
     assert second.records[0] == replace(first.records[0], cost=replace(first.records[0].cost, live_calls=0))
@@ -62,20 +110,20 @@ def test_a_larger_sample_asks_only_what_is_new(server, live):
 
 
 @pytest.mark.parametrize("change", ["title", "inputs", "settings", "name", "address", "max_tokens"])
-def test_a_change_never_reuses_an_old_result_even_in_the_same_folder(server, live, change):
-    (job,) = asking(live, "a")
-    run_jobs("x", {}, [job], [live], folder=Path("out"))
+def test_a_change_never_reuses_an_old_result_even_in_the_same_folder(server, fixed, change):
+    (job,) = asking(fixed, "a")
+    run_jobs("x", {}, [job], [fixed], folder=Path("out"))
     job = replace(job, **{change: "new"}) if hasattr(job, change) else job
-    model = replace(live, **{change: "new"}) if hasattr(live, change) else live
+    model = replace(fixed, **{change: "new"}) if hasattr(fixed, change) else fixed
     run_jobs("x", {"seed": 1} if change == "settings" else {}, [job], [model], folder=Path("out"))
     assert len(server.requests) == 2
 
 
-def test_a_torn_last_line_costs_only_its_own_item(server, live):
-    journal = run_jobs("x", {}, asking(live, "a", "b"), [live], workers=1).folder / "journal.jsonl"
+def test_a_torn_last_line_costs_only_its_own_item(server, fixed):
+    journal = run_jobs("x", {}, asking(fixed, "a", "b"), [fixed], workers=1).folder / "journal.jsonl"
     journal.write_bytes(journal.read_bytes()[:-20])
     for _ in range(2):
-        assert run_jobs("x", {}, asking(live, "a", "b"), [live]).measure("a") == Rate(2, 2)
+        assert run_jobs("x", {}, asking(fixed, "a", "b"), [fixed]).measure("a") == Rate(2, 2)
     assert server.prompts() == ["a", "b", "b"]
 
 

@@ -1,4 +1,4 @@
-"""Runs that survive being killed: each item is written as it finishes, and is never asked again."""
+"""Runs that survive being killed: each item is written as it finishes, and the same run goes on from there."""
 
 import math
 import re
@@ -14,11 +14,13 @@ from ..errors import FileError, ThinkTwiceError
 from ..language import t
 from ..models import Cost, Model, watcher
 from ..models.locks import waiting_for
+from ..models.measuring import measuring
 from ..settings import digest, home
 from ..shown import Shown
 from ..store import Store
 from .batch import Failed, run_batch
 from .rates import Mean, Paired, Rate
+from .sittings import Sitting
 
 Mark = bool | float | str  # right or wrong, a score, or the reason why there is no score
 
@@ -141,7 +143,8 @@ def run_jobs(
 ) -> Experiment:
     """Do the jobs that are not yet done. A result is reused only for the same job, settings and models.
 
-    The setting "limit" is left out of that test, so that a larger sample builds on a smaller one.
+    With fixed weights, the setting "limit" is left out of that test, so that a larger sample builds on a smaller one.
+    A server's model is measured live. Its replies and results are reused only to finish the same, unfinished run.
     """
     if workers < 1:
         raise ThinkTwiceError("A run needs at least one worker. Try 4.")
@@ -153,6 +156,8 @@ def run_jobs(
     keyed = {digest(run_key, job.id, job.arm, job.title, job.inputs): job for job in jobs}
 
     with _journal(folder) as journal:
+        sitting = Sitting(folder, sorted(keyed), models)
+        keyed = {key + sitting.id: job for key, job in keyed.items()}
         stored = dict(journal.read(_restore, on_damage=lambda _: None))  # a torn line's item is simply done again
         done = {key: stored[key] for key in keyed if key in stored}
         left = [key for key in keyed if key not in done]
@@ -160,7 +165,8 @@ def run_jobs(
             watcher().notice(t("{done:,} of {total:,} items are already done.", done=len(done), total=len(keyed)))
 
         def work(key: str) -> Scored:
-            scored = keyed[key].work()
+            with measuring(sitting.id):
+                scored = keyed[key].work()
             if scored.mark != "failed call":  # that may pass, so it is tried again next time
                 journal.add({"key": key, "result": asdict(scored)})
             return scored
@@ -172,6 +178,8 @@ def run_jobs(
                 if result.mark != "failed call":
                     journal.add({"key": key, "result": asdict(result)})
             done[key] = result
+        if len(done) == len(keyed):
+            sitting.reach_end(failed_calls=any(result.mark == "failed call" for result in done.values()))
 
     records = tuple(Record(job.id, job.arm, job.title, **vars(done[key])) for key, job in keyed.items() if key in done)
     names = tuple(dict.fromkeys(model.name for model in models))
@@ -180,7 +188,7 @@ def run_jobs(
 
 @contextmanager
 def _journal(folder: Path) -> Iterator[Store]:
-    """One process at a time has a folder's journal. Another waits, then finds the work done."""
+    """One process at a time has a folder's journal. Another waits for its turn."""
     path = (folder / "journal.jsonl").absolute()
     try:
         folder.mkdir(parents=True, exist_ok=True)

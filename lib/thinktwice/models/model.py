@@ -8,7 +8,7 @@ from typing import Any
 from .. import settings
 from ..errors import ModelError
 from ..language import language_of, phrase, reader_language, t, translate
-from . import cache, recordings
+from . import cache, measuring, recordings
 from .budget import Budget
 from .client import Client
 from .embedded import reader
@@ -128,7 +128,10 @@ class Model:
             **more,
         }
         key, mode = settings.digest(self.name, request), self.mode or settings.mode()
-        reply = recordings.find(key) if mode != "live" else None
+        measurement = measuring.Measurement() if self.fixed else measuring.current.get()
+        reply = None
+        if mode == "replay" or (mode == "auto" and measurement.recordings):
+            reply = recordings.find(key)
         if not reply and mode == "replay":
             raise ModelError(
                 t(
@@ -138,7 +141,7 @@ class Model:
                 ),
                 "not_recorded",
             )
-        cache_key = settings.digest(self.address, key)
+        cache_key = settings.digest(self.address, key) + measurement.id
         reply = reply or (cache.get(cache_key) if mode == "auto" else None)
         if not reply:
             self.budget.start_call()
