@@ -50,8 +50,8 @@ def _adapt_call(node: ast.Call, name: str) -> None:
         node.keywords = [*others, ast.keyword("key", call("_tt.ordering", *keys))]
     elif name in FLOAT_FUNCTIONS:
         node.args = [ast.Starred(call("_tt.floats", *node.args), ast.Load())]
-    elif name in ("bool", "any", "all", "format") and node.args and not isinstance(node.args[0], ast.Starred):
-        adapter = {"bool": "truth", "format": "formattable"}.get(name, "truths")
+    elif name in ("bool", "any", "all", "format", "filter") and node.args and not isinstance(node.args[0], ast.Starred):
+        adapter = {"bool": "truth", "format": "formattable", "filter": "tester"}.get(name, "truths")
         if name != "format" or len(node.args) > 1:
             node.args[0] = call(f"_tt.{adapter}", node.args[0])
 

@@ -39,6 +39,11 @@ def too_slow(limits: Limits) -> Stopped:
     return Stopped("timeout", phrase("The program ran past the time limit of {seconds:g} s.", seconds=limits.seconds))
 
 
+def too_deep(line: int | None) -> Stopped:
+    """Calls made by a built-in function, such as `map`, can be nested far less deeply than in Python."""
+    return Stopped("unsupported", phrase("The sandbox does not support recursion this deep here. Use a loop."), line)
+
+
 def too_much_output(limits: Limits) -> Stopped:
     return Stopped(
         "error",
@@ -105,6 +110,8 @@ def _missing_from_sandbox(kind: str, detail: str) -> str | None:
 def _python_has(owner: str, name: str) -> bool:
     if owner in ("dateutil", "relativedelta"):
         return name in ("parser", "rrule", "tz", "easter", "normalized")
+    if owner == "generator":
+        return name in ("close", "send", "throw")
     if owner == "function":
         return hasattr(_python_has, name)
     if owner in BUILT_IN and hasattr(importlib.import_module(owner), name):

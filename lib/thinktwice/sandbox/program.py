@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from ..language import phrase
-from . import fraction_support, imports, method_values, tracing
+from . import fraction_support, imports, laziness, method_values, tracing
 from .results import Stopped
 from .trees import blocks, call, parse, walk
 
@@ -64,11 +64,10 @@ def _rewrite(code: str, tree: ast.Module, inputs: Mapping[str, object], wanted: 
         for index, statement in enumerate(block):
             if isinstance(statement, ast.Import | ast.ImportFrom) and imports.is_unused(statement, names):
                 block[index] = ast.copy_location(ast.Pass(), statement)
-    if "next" in names.read and "iter" not in names.bound:
-        _make_generators_iterators(nodes)
     header += method_values.adapt(nodes, names)
     if "Fraction" in names.read or ("Fraction" in code and "fractions" in code):
         header.append(fraction_support.adapt(nodes, names))
+    header += laziness.adapt(tree, nodes, names, inputs)
     last = tree.body[-1] if tree.body else None
     if wanted is not None:
         header += tracing.add_steps(tree, nodes, wanted)
@@ -93,16 +92,6 @@ def _misspelt_answer(names: imports.Names) -> str | None:
     unread = sorted(names.assigned - names.read - {"answer"})
     close = [name for name in unread if difflib.get_close_matches(name.lower(), ["answer"], cutoff=0.8)]
     return phrase("The program sets {name} and never uses it. Did you mean answer?", name=close[0]) if close else None
-
-
-def _make_generators_iterators(nodes: list[ast.AST]) -> None:
-    """The interpreter turns a generator expression into a list, which `next` would refuse."""
-    for node in nodes:
-        match node:
-            case ast.Call(ast.Name("next"), [ast.GeneratorExp() as generator, *_]):
-                node.args[0] = call("iter", generator)
-            case ast.Assign(value=ast.GeneratorExp() as generator):
-                node.value = call("iter", generator)
 
 
 def _keep_solution_results(tree: ast.Module, nodes: list[ast.AST]) -> bool:

@@ -41,6 +41,8 @@ def execute(program: Prepared, limits: Limits, streams: Streams) -> object:
         if isinstance(error, monty.MontyRuntimeError | monty.MontySyntaxError):
             lines = [frame.line for frame in error.traceback() if frame.filename == PROGRAM_FILE]
             line = program.original_line(lines[-1]) if lines else None
+            if isinstance(error.exception(), RecursionError) and len(error.traceback()) < 100:
+                raise messages.too_deep(line) from None
             raise messages.explain(error.exception(), line, program.code, limits) from None
         if isinstance(error, monty.MontyCrashedError) and error.timed_out:
             raise messages.too_slow(limits) from None

@@ -35,8 +35,15 @@ def truth(value: Any) -> Any:
     return value.numerator if isinstance(value, Fraction) else value
 
 
-def truths(values: Any) -> list[Any]:
-    return [truth(value) for value in values]
+def truths(values: Any) -> Any:
+    return map(truth, values)
+
+
+def tester(test: Any) -> Any:
+    """The first argument of `filter`."""
+    if test is None or test is bool:
+        return truth
+    return lambda value: truth(test(value))
 
 
 def hide(value: Any) -> Any:
