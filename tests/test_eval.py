@@ -10,7 +10,7 @@ import pytest
 from loopback import error
 
 from thinktwice.cli import main
-from thinktwice.pal import VARIED_PROBLEMS
+from thinktwice.pal import VARIED_PROBLEMS, same_answer
 from thinktwice.studies.pal_runs import sample
 
 
@@ -84,6 +84,54 @@ def test_a_file_may_mix_words_numbers_and_missing_answers(server, capsys):
     server.script(lambda request: "answer = " + request["messages"][-1]["content"][4:])
     items = evaluate(capsys, "mixed.csv", "--method", "pal")["items"]
     assert [item["outcome"] for item in items] == ["right", "right", "no answer key"]
+
+
+@pytest.mark.parametrize("method", ["pal", "direct"])
+def test_solve_and_eval_mark_alike(server, capsys, method):
+    cases = [  # the key, the model's answer, and whether that is right
+        ("Ann", "ann", True),
+        ("Room 4", "Hall 4", False),
+        ("15 hats", "15", True),
+        ("15 hats", "15.0 hats", True),
+        ("3 pm", "3 am", False),
+        ("0.0005", "0", False),
+        ("0.0005", "0.0005", True),
+    ]
+    Path("mixed.csv").write_text("question,answer\n" + "".join(f"Say {said},{key}\n" for key, said, _ in cases))
+    form = {"pal": "answer = {!r}", "direct": "The answer is {}."}[method]
+    server.script(lambda request: form.format(request["messages"][-1]["content"][4:]))
+    evaluated = [item["outcome"] for item in evaluate(capsys, "mixed.csv", "--method", method)["items"]]
+    assert main(["solve", "--file", "mixed.csv", "--method", method, "--json"]) == 0
+    assert [item["outcome"] for item in json.loads(capsys.readouterr().out)["items"]] == evaluated
+    assert [outcome == "right" for outcome in evaluated] == [right for _, _, right in cases]
+
+
+@pytest.mark.parametrize(
+    ("found", "key", "right"),
+    [
+        (0, 0.0005, False),
+        (0.0005, 0, False),
+        (-0.0002, 0.0002, False),
+        (0.0029, 0.002, False),
+        (0, 1e-12, False),
+        (0.1 + 0.2 - 0.3, 0, True),
+        (0.0001 * 3, 0.0003, True),
+        (1 / 3000, 0.00033, True),
+        (0.083, 1 / 12, True),
+    ],
+)
+def test_a_small_key_has_a_small_tolerance(found, key, right):
+    assert same_answer(found, key) is right
+
+
+def test_solve_resumes_a_stopped_file_and_measures_a_finished_one_again(server, capsys, monkeypatch):
+    monkeypatch.setenv("THINKTWICE_MODE", "auto")
+    assert main(["solve", "--file", "mine.csv", "--max-calls", "3"]) == 1
+    assert main(["solve", "--file", "mine.csv"]) == 0
+    assert "Accuracy: 8/8" in capsys.readouterr().out and len(server.requests) == 8
+    server.script("answer = -1")
+    main(["solve", "--file", "mine.csv"])
+    assert "Accuracy: 0/8" in capsys.readouterr().out
 
 
 def test_every_try_of_a_vote_or_repair_is_in_the_report(server, capsys):

@@ -11,6 +11,8 @@ from ..text import as_number, dates, quantity, read_number
 
 Answer = int | float | str
 TOLERANCE = Fraction(1, 1000)  # as in the PAL paper
+FLOAT_NOISE = 1e-9  # 0.1 + 0.2 - 0.3 is not quite 0
+MARKING = 2  # part of a run's jobs, so that results marked in an older way are marked again
 
 
 def from_value(value: object, answer_type: str) -> Answer | None:
@@ -41,21 +43,42 @@ def from_words(text: str, answer_type: str) -> Answer | None:
 
 
 def same_answer(found: Answer | None, expected: Answer | None) -> bool:
-    """Numbers agree to within 0.001, or as far as the key was rounded. A key's unit, as in "15 hats", is optional.
+    """Numbers agree to within both 0.001 and 1%, or as far as the key was rounded.
 
-    Texts agree but for case, spacing and a final stop.
+    A key's unit, as in "15 hats", is optional. Texts agree but for case, spacing and a final stop.
     """
     if found is None or expected is None:
         return False
     if isinstance(expected, str):
-        amount = None if isinstance(found, str) or dates(expected) else quantity(expected)
-        if amount is None or amount[1] in ("x", "y"):  # 3x is algebra
-            return _plain(found) == _plain(expected)
-        expected = as_number(amount[0])
+        if _plain(found) == _plain(expected):
+            return True
+        amount = _amount(expected)
+        if amount is None:
+            return False
+        expected, unit = amount
+        if isinstance(found, str):
+            given = _amount(found)
+            if given is None or (given[1] not in ("", unit)):
+                return False
+            found = given[0]
     number = read_number(found) if isinstance(found, str) else found
     if number is None or any(isinstance(x, float) and not math.isfinite(x) for x in (number, expected)):
         return False
-    return abs(Fraction(number) - Fraction(expected)) < TOLERANCE or _rounds_to(number, expected)
+    return _is_close(Fraction(number), Fraction(expected)) or _rounds_to(number, expected)
+
+
+def _amount(text: str) -> tuple[int | float, str] | None:
+    """The number and the unit of a text such as "15 hats"."""
+    amount = quantity(text)
+    if amount is None or dates(text) or amount[1] in ("x", "y"):  # 3x is algebra
+        return None
+    return as_number(amount[0]), amount[1]
+
+
+def _is_close(number: Fraction, key: Fraction) -> bool:
+    if key == 0:
+        return abs(number) < FLOAT_NOISE
+    return abs(number - key) < min(TOLERANCE, abs(key) / 100)
 
 
 def _rounds_to(number: float, key: float) -> bool:

@@ -4,11 +4,10 @@ import json
 import random
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from ..checks.answers import Answer
+from ..checks.answers import MARKING, Answer
 from ..datafiles import read_toml
 from ..errors import ThinkTwiceError
 from ..files import Problem, load_problems
@@ -18,7 +17,7 @@ from ..pal.methods import METHODS as METHODS
 from ..pal.methods import MOST_CALLS, Solution
 from ..pal.problems import LARGE_PROBLEMS, VARIED_PROBLEMS
 from ..pal.task import WORDING, FewShotTask, load_task
-from .pal_scores import mark, outcome
+from .pal_scores import attempt, mark, outcome
 
 DATASETS: dict[str, dict[str, str]] = read_toml(Path(__file__).with_name("datasets.toml"))
 OWN = {"varied": VARIED_PROBLEMS, "large": LARGE_PROBLEMS}  # the kit's own problems, which need no download
@@ -49,7 +48,7 @@ def evaluate(
             problem.question,
             partial(_attempt, model, method, problem, task),
             MOST_CALLS[method],
-            inputs=(problem.answer, task, WORDING),
+            inputs=(problem.answer, task, WORDING, MARKING),
         )
         for method in dict.fromkeys(methods)  # a method at a time, so that a server can reuse its reading of the prompt
         for number, problem in chosen
@@ -78,12 +77,10 @@ def _problems(source: str | Path) -> Sequence[Problem]:
 
 
 def _attempt(model: Model, method: str, problem: Problem, task: FewShotTask) -> Scored:
-    if isinstance(problem.answer, str):  # a user's file may mix numbers and words
-        task = replace(task, answer_type="text")
-    solution = METHODS[method](model, problem.question, task)
+    solution = attempt(model, problem, method, task)
     result = outcome(solution, problem.answer)
     tries = solution.attempts if method == "vote" else (*solution.attempts, solution)
-    sections = [section for attempt in tries for section in _working(attempt)]
+    sections = [section for one in tries for section in _working(one)]
     sections.append(Section("Answer", f"{solution.answer} (expected {problem.answer})", result))
     extra = {"answer": solution.answer, "expected": problem.answer}
     return Scored(mark(result), result, tuple(sections), solution.cost, extra)

@@ -2,19 +2,28 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..checks.answers import Answer, same_answer
 from ..errors import ThinkTwiceError
 from ..files import Problem
 from ..measure import Failed, Rate, run_batch
+from ..measure.sittings import Sitting
 from ..models import Cost, Model
+from ..models.measuring import measuring
 from ..pal.methods import METHODS, MOST_CALLS, Solution
-from ..pal.task import FewShotTask
+from ..pal.task import FewShotTask, load_task
+from ..settings import home
 from ..shown import Shown
 
 # These say nothing of whether the model could solve the problem. "unsupported" is a gap in the sandbox.
 UNSCORED = {"truncated", "blocked", "unreadable", "failed call", "unsupported", "no answer key"}
+
+
+def attempt(model: Model, problem: Problem, method: str, task: FewShotTask) -> Solution:
+    if isinstance(problem.answer, str):  # a user's file may mix numbers and words
+        task = replace(task, answer_type="text")
+    return METHODS[method](model, problem.question, task)
 
 
 def outcome(solution: Solution | Failed, expected: Answer | None) -> str:
@@ -56,8 +65,13 @@ class Scores(Shown):
 
 
 def score(model: Model, problems: Sequence[Problem], method: str = "pal", task: str | FewShotTask = "maths") -> Scores:
-    """Run one method on every problem."""
+    """Run one method on every problem. A server's cached replies are used only to finish a score that was stopped."""
     if method not in METHODS:
         raise ThinkTwiceError(f"There is no method {method!r}. Use one of {', '.join(METHODS)}.")
-    done = list(run_batch(lambda p: METHODS[method](model, p.question, task), problems, [model], MOST_CALLS[method]))
+    examples = load_task(task)
+    sitting = Sitting(home() / "runs", (list(problems), method, examples), [model])
+    with measuring(sitting.id, recordings=True):  # the lessons' recordings also serve a class that shares a server
+        done = list(run_batch(lambda p: attempt(model, p, method, examples), problems, [model], MOST_CALLS[method]))
+    if len(done) == len(problems):
+        sitting.reach_end(failed_calls=any(outcome(solution, None) == "failed call" for _, solution in done))
     return Scores(tuple(problem for problem, _ in done), tuple(solution for _, solution in done))

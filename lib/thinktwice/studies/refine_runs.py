@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 from threading import Lock
 
+from ..checks.answers import MARKING
 from ..errors import ThinkTwiceError
 from ..measure import Mean, Paired, Rate
 from ..measure.runs import Experiment, Job, Scored, Section
@@ -64,7 +65,7 @@ def jobs(
         item = items[number]
         inputs = rounds, WORDING[item.language], replace(item, check=None), item.check and item.check.__name__
         calls = _most_calls(item, LOOPS[method][1], rounds)
-        return Job(str(number + 1), method, _title(item), partial(work, number, method), calls, inputs)
+        return Job(str(number + 1), method, _title(item), partial(work, number, method), calls, (inputs, MARKING))
 
     return [job(number, method) for method in methods for number in range(len(items))]
 
