@@ -1,6 +1,7 @@
-"""A download that shows progress, resumes where it broke off, and appears only when it is whole."""
+"""A download that shows progress, tries again from where it broke off, and appears only when it is whole."""
 
 import hashlib
+import re
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -8,6 +9,7 @@ import httpx2
 
 from ..errors import ModelError
 from ..language import phrase, retell, t
+from . import client
 from .network import http_client
 from .watch import watcher
 
@@ -23,6 +25,13 @@ MEANINGS = {
 }
 
 
+class Refused(Exception):
+    """Why a try failed, in words. If the cause is `passing`, another try may work."""
+
+    def __init__(self, cause: str, passing: bool = False) -> None:
+        self.cause, self.passing = cause, passing
+
+
 def download(url: str, path: Path, sha256: str = "", advice: str = ADVICE, token: str = "") -> None:
     """A `token` goes to the URL's own server, and does not follow a redirect to another."""
     if path.exists():
@@ -30,56 +39,123 @@ def download(url: str, path: Path, sha256: str = "", advice: str = ADVICE, token
     part = path.with_name(path.name + ".part")
     part.parent.mkdir(parents=True, exist_ok=True)
     try:
-        _fetch(url, part, token)
-        with part.open("rb") as file:
-            intact = not sha256 or hashlib.file_digest(file, "sha256").hexdigest() == sha256
-        if not intact:
-            part.unlink()
-            raise ValueError(t("it arrived damaged, and has been removed"))
-    except (httpx2.HTTPError, httpx2.InvalidURL, ValueError) as error:
-        cause = error if type(error) is ValueError else t("no connection, or it broke")
-        host = urlsplit(url).hostname
+        _keep_trying(url, part, sha256, token)
+    except Refused as refusal:
         raise ModelError(
             t(
                 "Could not download {file} from {host} ({cause}). {advice}",
                 file=url.split("/")[-1],
-                host=host,
-                cause=cause,
+                host=urlsplit(url).hostname,
+                cause=refusal.cause,
                 advice=retell(advice),
             ),
             "download",
         ) from None
     part.replace(path)
+    _version_file(part).unlink(missing_ok=True)
 
 
-def _fetch(url: str, part: Path, token: str) -> None:
-    done = part.stat().st_size if part.exists() else 0
-    headers = {"Accept-Encoding": "identity", **({"Range": f"bytes={done}-"} if done else {})}
+def _keep_trying(url: str, part: Path, sha256: str, token: str) -> None:
+    """Give up only after several tries in a row that got no further."""
+    tries = furthest = 0
+    while True:
+        try:
+            resumed = _fetch(url, part, bool(sha256), token)
+            if not _is_intact(part, sha256):
+                _discard(part)
+                raise Refused(t("it arrived damaged, and has been removed"), passing=resumed)
+            return
+        except (httpx2.HTTPError, httpx2.InvalidURL, ValueError):
+            refusal = Refused(t("no connection, or it broke"), passing=True)
+        except Refused as error:
+            refusal = error
+        tries += 1
+        if _size(part) > furthest:
+            tries, furthest = 1, _size(part)
+        if not refusal.passing or tries >= client.TRIES:
+            raise refusal
+        watcher().pause(client.FIRST_WAIT * 4 ** (tries - 1))
+
+
+def _fetch(url: str, part: Path, pinned: bool, token: str) -> bool:
+    """One try. Returns whether it built on an earlier one, which needs a checksum or the same version of the file."""
+    version = ""
+    if _version_file(part).exists():
+        version = _version_file(part).read_text(encoding="utf-8", errors="replace")
+    done = _size(part) if pinned or version else 0
+    headers = {"Accept-Encoding": "identity"}
+    if done:
+        headers["Range"] = f"bytes={done}-"
+    if done and not pinned:
+        headers["If-Range"] = version
     if token:
         headers["Authorization"] = f"Bearer {token}"
     with (
-        http_client(url) as client,
-        client.stream("GET", url, headers=headers, follow_redirects=True) as response,
+        http_client(url) as http,
+        http.stream("GET", url, headers=headers, follow_redirects=True) as response,
     ):
-        if response.status_code == 416 and done:  # nothing lies past the part that we have
-            part.unlink()
-            return _fetch(url, part, token)
-        if response.is_error:
-            meaning = MEANINGS.get(response.status_code, t("a fault of its own, so try again later"))
-            raise ValueError(
-                t(
-                    "the server answered {status_code}: {meaning}",
-                    status_code=response.status_code,
-                    meaning=retell(meaning),
-                )
-            )
-        if "html" in response.headers.get("content-type", ""):
-            raise ValueError(t("a web page came instead, perhaps the network's login page"))
-        done = done if response.status_code == 206 else 0
-        total = done + int(response.headers.get("content-length", 0))
-        with part.open("ab" if done else "wb") as file:
-            for chunk in response.iter_bytes():
-                done += file.write(chunk)
-                watcher().pause()
-                if total > 5e6:
-                    watcher().progress("Downloading", done, total, "B")
+        resumed = bool(done) and response.status_code == 206
+        changed = resumed and not pinned and _version(response) != version  # not every server heeds If-Range
+        if changed or (done and response.status_code == 416):  # 416: nothing lies past the part that we have
+            _discard(part)
+            return _fetch(url, part, pinned, token)
+        _require_a_file(response)
+        if not resumed:
+            _discard(part)
+            _version_file(part).write_text(_version(response), encoding="utf-8")
+        _append(response, part)
+    return resumed
+
+
+def _require_a_file(response: httpx2.Response) -> None:
+    status = response.status_code
+    if response.is_error:
+        meaning = retell(MEANINGS.get(status, t("a fault of its own, so try again later")))
+        cause = t("the server answered {status_code}: {meaning}", status_code=status, meaning=meaning)
+        raise Refused(cause, passing=status in (408, 429) or status >= 500)
+    if "html" in response.headers.get("content-type", ""):
+        raise Refused(t("a web page came instead, perhaps the network's login page"))
+
+
+def _append(response: httpx2.Response, part: Path) -> None:
+    done = _size(part)
+    total = done + int(response.headers.get("content-length", 0))
+    if span := re.fullmatch(r"bytes ([0-9]+)-[0-9]+/([0-9]+)", response.headers.get("content-range", "")):
+        if int(span[1]) != done:
+            _discard(part)
+            raise ValueError("The server sent another piece of the file.")
+        total = int(span[2])
+    with part.open("ab") as file:
+        for chunk in response.iter_bytes():
+            done += file.write(chunk)
+            watcher().pause()
+            if total > 5e6:
+                watcher().progress("Downloading", done, total, "B")
+    if span and done < total:
+        raise ValueError("The server sent only some of the rest.")
+
+
+def _version(response: httpx2.Response) -> str:
+    """What tells this version of the file from any other. A weak ETag, which starts with W/, does not."""
+    tag: str = response.headers.get("etag", "")
+    if tag and not tag.startswith("W/"):
+        return tag
+    return str(response.headers.get("last-modified", ""))
+
+
+def _is_intact(part: Path, sha256: str) -> bool:
+    with part.open("rb") as file:
+        return not sha256 or hashlib.file_digest(file, "sha256").hexdigest() == sha256
+
+
+def _version_file(part: Path) -> Path:
+    return part.with_name(part.name + ".version")
+
+
+def _size(part: Path) -> int:
+    return part.stat().st_size if part.exists() else 0
+
+
+def _discard(part: Path) -> None:
+    part.unlink(missing_ok=True)
+    _version_file(part).unlink(missing_ok=True)

@@ -5,6 +5,8 @@ The huggingface-hub library is not used, because it throws away a download that 
 
 import json
 import re
+import shutil
+from contextlib import suppress
 from pathlib import Path
 from urllib.parse import quote
 
@@ -13,6 +15,7 @@ from ...language import phrase, t
 from ...settings import setting
 from ..watch import watcher
 
+HUB = "https://huggingface.co"
 HUB_REFERENCE = re.compile(
     r"(?:hf:|hf\.co/|(?:https://)?huggingface\.co/)(?P<repo>[\w.-]+/[\w.-]+)"
     r"(?::(?P<quant>[\w.-]+)|/(?:(?:resolve|blob)/(?P<revision>[\w.-]+)/)?(?P<file>[\w./-]+\.gguf)(?:\?.*)?)?"
@@ -22,29 +25,59 @@ PRESETS = {QWEN: "hf:Qwen/Qwen2.5-1.5B-Instruct-GGUF/qwen2.5-1.5b-instruct-q4_k_
 SHARD = re.compile(r"-\d{5}-of-(?P<count>\d{5})(?=\.gguf$)")  # a large model is split into numbered files
 ADVICE = phrase(
     "A private or gated model needs HF_TOKEN in .env, from an account that has accepted its terms. A token also "
-    "allows more requests. If huggingface.co is blocked, set HF_ENDPOINT to a mirror. A new try goes on where this "
-    "one stopped."
+    "allows more requests. If huggingface.co is blocked, set HF_ENDPOINT to a mirror. A mirror never gets HF_TOKEN: "
+    "if it needs a token, set THINKTWICE_MIRROR_TOKEN. A new try goes on where this one stopped."
 )
 
 
 def hub_url() -> str:
-    return (setting("HF_ENDPOINT") or "https://huggingface.co").rstrip("/")
+    return (setting("HF_ENDPOINT") or HUB).rstrip("/")
+
+
+def hub_token() -> str:
+    """HF_TOKEN opens a whole account, so only Hugging Face gets it."""
+    variable = "HF_TOKEN" if hub_url().lower() == HUB else "THINKTWICE_MIRROR_TOKEN"
+    token = setting(variable)
+    if not re.fullmatch("[!-~]*", token):
+        raise ModelError(
+            t("{variable} has a space or a character that no token has. Copy it again.", variable=variable), "key"
+        )
+    return token
 
 
 def fetch_gguf(reference: re.Match[str], path: Path) -> None:
     """Make `path`: the file itself, or for a split model a folder of all its files."""
     repo = reference["repo"]
     file = reference["file"] or _choose(repo, reference["quant"], path.with_suffix(".json"))
-    base = f"{repo}/resolve/{reference['revision'] or 'main'}"
+    revision = reference["revision"] or "main"
     watcher().notice(t("Downloading {file} once, into {parent}.", file=SHARD.sub("", file), parent=path.parent))
     split = SHARD.search(file)
     if not split or int(split["count"]) < 2:
-        return _get(f"{base}/{file}", path)
-    parts = path.with_suffix(".parts")
+        return _get(f"{repo}/resolve/{revision}/{file}", path)
+    commit = _commit(repo, revision, path.with_suffix(".json"))
+    parts = path.with_suffix(".parts") / (commit or "unknown")
+    if not (commit and parts.exists()):  # files that came earlier may belong to another version
+        shutil.rmtree(parts.parent, ignore_errors=True)
     for number in range(1, int(split["count"]) + 1):
         ending = f"-{number:05}-of-{split['count']}"
-        _get(f"{base}/{SHARD.sub(ending, file)}", parts / f"model{ending}.gguf")
+        _get(f"{repo}/resolve/{commit or revision}/{SHARD.sub(ending, file)}", parts / f"model{ending}.gguf")
     parts.replace(path)
+    shutil.rmtree(parts.parent, ignore_errors=True)
+
+
+def _commit(repo: str, revision: str, listing: Path) -> str:
+    """The commit that a revision stands for now, or "" if the mirror does not tell."""
+    commit = ""
+    try:
+        _get(f"api/models/{repo}/revision/{revision}", listing)
+    except ModelError:
+        if any(listing.with_suffix(".parts").glob("?" * 40)):  # it has told before, so keep what has come
+            raise
+        return ""
+    with suppress(ValueError, KeyError, TypeError):
+        commit = str(json.loads(listing.read_bytes())["sha"])
+    listing.unlink()
+    return commit if re.fullmatch("[0-9a-f]{40}", commit) else ""
 
 
 def _choose(repo: str, quant: str | None, listing: Path) -> str:
@@ -73,7 +106,4 @@ def _choose(repo: str, quant: str | None, listing: Path) -> str:
 def _get(address: str, path: Path) -> None:
     from ..download import download
 
-    token = setting("HF_TOKEN")
-    if not re.fullmatch("[!-~]*", token):
-        raise ModelError(t("HF_TOKEN has a space or a character that no token has. Copy it again."), "key")
-    download(f"{hub_url()}/{quote(address)}", path, advice=ADVICE, token=token)
+    download(f"{hub_url()}/{quote(address)}", path, advice=ADVICE, token=hub_token())

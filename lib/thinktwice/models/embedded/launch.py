@@ -12,9 +12,7 @@ The other files there belong to `slots.py`.
 
 import json
 import os
-import subprocess
 import sys
-import threading
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -26,6 +24,7 @@ from ...settings import digest, home, setting
 from ..locks import is_held, take, waiting_for
 from ..providers import Endpoint, Provider
 from ..watch import watcher
+from .processes import is_alive, start_detached
 from .weights import Weights
 
 PROVIDER = Provider(
@@ -69,22 +68,15 @@ def _start(weights: Weights, folder: Path) -> None:
     import psutil
 
     (folder / "address.json").unlink(missing_ok=True)
-    # Detached, so that interrupting or closing this notebook leaves it running for the others.
-    detached: dict[str, Any] = {"start_new_session": True}
-    if sys.platform == "win32":
-        detached = {"creationflags": subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP}
     arguments = str(weights.file), weights.name, str(folder), weights.adapter
     command = [sys.executable, "-m", f"{__package__}.server", *arguments]
     environment = os.environ | {name: setting(name) for name in ("THINKTWICE_IDLE", "THINKTWICE_THREADS")}
     with (folder / "server.log").open("wb") as log:
-        process = subprocess.Popen(
-            command, stdin=subprocess.DEVNULL, stdout=log, stderr=log, cwd=folder, env=environment, **detached
-        )
-    threading.Thread(target=process.wait, daemon=True).start()
+        pid = start_detached(command, log, cwd=folder, env=environment)
     started, size = time.monotonic(), 0
     try:
         while not (folder / "address.json").exists():
-            if process.returncode is not None or time.monotonic() > started + 300:
+            if not is_alive(pid) or time.monotonic() > started + 300:
                 remedy = (
                     t("Delete it to download it again") if weights.fetch else t("Check that it is a whole GGUF file")
                 )
@@ -101,11 +93,12 @@ def _start(weights: Weights, folder: Path) -> None:
             if time.monotonic() > started + 2:
                 with suppress(psutil.Error):  # the server has just ended, which the next turn reports
                     size = weights.file.stat().st_size
-                    loaded = psutil.Process(process.pid).memory_info().rss
+                    loaded = psutil.Process(pid).memory_info().rss
                     watcher().progress("Loading the model", min(loaded, size - 1), size, "B")
             watcher().pause(0.05)
         if size:
             watcher().progress("Loading the model", size, size, "B")
     except BaseException:
-        process.kill()
+        with suppress(psutil.Error):
+            psutil.Process(pid).kill()
         raise
