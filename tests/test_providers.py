@@ -10,6 +10,7 @@ from loopback import Server
 
 import thinktwice as tt
 from thinktwice.models import save_choice
+from thinktwice.models.faults import Fault
 from thinktwice.models.providers import PROVIDERS
 
 REMOTE = "http://model.invalid/v1"  # never looked up: only a proxy on loopback is told this name
@@ -43,10 +44,23 @@ def test_a_key_lying_around_selects_nothing_and_goes_nowhere_else(server, monkey
 
 
 def test_the_kits_own_key_stays_with_its_server(monkeypatch):
-    monkeypatch.setenv("THINKTWICE_MODEL", "deepseek:m")
     monkeypatch.setenv("THINKTWICE_API_KEY", "mine")
+    assert endpoint("m", base_url=REMOTE).key == endpoint("lmstudio:m").key == "mine"
+    monkeypatch.setenv("THINKTWICE_MODEL", "deepseek:m")
+    monkeypatch.setenv("THINKTWICE_BASE_URL", "https://api.deepseek.com")
     assert endpoint().key == endpoint("deepseek:other").key == "mine"
     assert endpoint("openai:m").key == endpoint("m", base_url=REMOTE).key == ""
+
+
+@pytest.mark.parametrize("name", ["openai:m", "deepseek:m", "qwen:m", "azure:m"])
+@pytest.mark.parametrize("chosen", ["", "embedded", "another", "this one"])
+def test_the_kits_own_key_never_stands_in_for_a_providers(monkeypatch, name, chosen):
+    monkeypatch.setenv("AZURE_OPENAI_ENDPOINT", "https://school.openai.azure.com/")
+    monkeypatch.setenv("THINKTWICE_API_KEY", "the-class-key")
+    monkeypatch.setenv("THINKTWICE_MODEL", name if chosen == "this one" else chosen)
+    found = endpoint(name)
+    assert found.key == endpoint(name, base_url=found.url).key == ""
+    assert found.provider.key_variable in str(Fault("key").explain(found, name))
 
 
 def test_a_hosted_provider_with_no_key_is_not_called(monkeypatch, server):

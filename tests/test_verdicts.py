@@ -30,7 +30,7 @@ def entailment(monkeypatch):
 
 
 def test_the_probability_comes_from_the_first_tokens_odds(server, model):
-    server.script(Say("No", finish="length", odds={"No": 0.5, " yes": 0.2, "Yes": 0.1, "Maybe": 0.2}))
+    server.script(Say("No", odds={"No": 0.5, " yes": 0.2, "Yes": 0.1, "Maybe": 0.2}))
     choice = model.yes_or_no("Is it raining?")
     assert (choice.probability, choice.pick) == (pytest.approx(0.375), "no")
     assert [(r["logprobs"], "response_format" in r) for r in server.requests] == [(True, False)]

@@ -3,6 +3,7 @@
 import re
 import threading
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from ..errors import ModelError
@@ -17,9 +18,16 @@ RATE_LIMIT_TRIES = 8  # the waits between them outlast a limit per minute
 FIRST_WAIT = 0.5  # seconds; it doubles with each try
 LONGEST_WAIT = 60  # a server that asks for more is not waited for
 OTHER_LIMIT = {"max_tokens": "max_completion_tokens", "max_completion_tokens": "max_tokens"}
-ODDS = {"logprobs": True, "top_logprobs": 20}
+ODDS = {"logprobs", "top_logprobs"}
+FEW_ODDS = 5  # every server that gives odds gives this many
+VERDICT_TOKENS = 256
 REQUIRED = {"model", "messages", "tools"}
-OTHER_NAMES = {"think": "reasoning_effort", "reasoning": "reasoning_effort"}  # as Ollama's refusals call it
+OTHER_NAMES = {  # as refusals call them
+    "think": "reasoning_effort",
+    "reasoning": "reasoning_effort",
+    "json_schema": "response_format",
+    "json_object": "response_format",
+}
 LEAST_TOKENS = re.compile(r"[\u4e00-\u9fff]{1,2}|\d{1,3}|[^\W\d_\u4e00-\u9fff]+")  # each takes a token or more
 
 
@@ -42,9 +50,35 @@ class Client:
     def __init__(self, locate: Callable[[], Endpoint], served_name: str, label: str, ours: bool) -> None:
         self.locate, self.served_name, self.label, self.ours = locate, served_name, label, ours
         self.refused: set[str] = set()
+        self.gives_few_odds = False
+        self.thinks = False  # it has used up a verdict's tokens before its first word
 
     def ask(self, request: dict[str, Any]) -> Reply:
         self.require_name()
+        short_will_do = request.get("odds") and request["max_tokens"] > VERDICT_TOKENS and not self.thinks
+        if short_will_do and not self.ours and self.locate().provider.reserves_tokens:
+            return self._ask_briefly_first(request)
+        return self._ask(request)
+
+    def _ask_briefly_first(self, request: dict[str, Any]) -> Reply:
+        """Reserve few tokens for a verdict, and the full limit only if they run out."""
+        try:
+            short = self._ask(request | {"max_tokens": VERDICT_TOKENS})
+        except ModelError as error:
+            if "limit was reached" not in str(error):  # a reasoning model may give this error in place of a reply
+                raise
+            self.thinks = True
+            return self._ask(request)
+        if not short.truncated:
+            return short
+        self.thinks = not short.text
+        reply = self._ask(request)
+        if reply.reply_tokens is None:
+            return reply
+        both = short.cost + reply.cost
+        return replace(reply, prompt_tokens=both.prompt_tokens, reply_tokens=both.reply_tokens, seconds=both.seconds)
+
+    def _ask(self, request: dict[str, Any]) -> Reply:
         tries = 0
         while True:
             endpoint = self.locate()
@@ -113,8 +147,10 @@ class Client:
             "response_format": request.get("response_format"),
             **provider.extra,
         }
-        if request.get("odds") and not self.refused & ODDS.keys():
-            body |= ODDS
+        if body["response_format"] and not provider.takes_schema:
+            body["response_format"] = {"type": "json_object"}
+        if request.get("odds") and not self.refused & ODDS:
+            body |= {"logprobs": True, "top_logprobs": FEW_ODDS if self.gives_few_odds else provider.top_logprobs}
         if watcher().streams and not (body["tools"] or request.get("odds")) and "stream" not in self.refused:
             body |= {"stream": True, "stream_options": {"include_usage": True}}
         return {name: value for name, value in body.items() if value is not None and name not in self.refused}
@@ -129,7 +165,10 @@ class Client:
             fault.kind = "no_tools"
             return False
         name = next((word for word in words if word in body and word not in REQUIRED), None)
-        if name and name not in self.refused:
+        about_the_count = name == "top_logprobs" or (name == "logprobs" and re.search(r"\b[0-9]+\b", fault.detail))
+        if about_the_count and body["top_logprobs"] > FEW_ODDS:
+            self.gives_few_odds = True
+        elif name and name not in self.refused:
             self.refused.add(name)
             other = OTHER_LIMIT.get(name)
             instead = (

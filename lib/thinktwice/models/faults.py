@@ -86,9 +86,8 @@ class Fault(Exception):
             host=endpoint.host,
             model=model,
             start=retell(provider.start),
-            key_variable=provider.key_variable if endpoint.url == provider.url and provider.key_variable
-            else "THINKTWICE_API_KEY",
-        )  # fmt: skip
+            key_variable=endpoint.key_variable,
+        )
         if self.retry_after:
             advice += t(" It asks for a wait of {retry_after:.0f} s.", retry_after=self.retry_after)
         if self.detail and self.kind != "key":  # a server may quote part of a bad key
@@ -116,6 +115,8 @@ def read_fault(status: int, body: str, provider: Provider) -> Fault:
         kind = "rate_limit"
     if not kind and status < 500:
         kind = next((kind for kind, words in PHRASES.items() if any(w in detail.lower() for w in words)), None)
+    if not kind and status == 403 and "logprobs" in detail.lower():  # OpenAI, for a model that gives no odds
+        kind = "request"
     if not kind and status == 404:
         kind = "model" if "model" in detail.lower() else "address"
     kind = kind or ("server" if status >= 500 else "forbidden" if status == 403 else "request")

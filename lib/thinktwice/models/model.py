@@ -15,7 +15,7 @@ from .embedded import reader
 from .embedded.tool_calls import as_text, with_calls
 from .embedded.weights import CATALOGUE, Weights
 from .reply import Message, Reply, hear
-from .verdicts import Choice, read_choice
+from .verdicts import Choice, answer_format, asking_for_json, read_choice
 from .watch import watcher
 
 
@@ -73,13 +73,14 @@ class Model:
 
     def choose(self, prompt: str | Sequence[Message], options: Sequence[str]) -> Choice:
         """How likely each one-word answer is. If the reply does not tell, the server is made to pick one."""
-        choice = read_choice(self._ask(prompt, max_tokens=1 if self.base in CATALOGUE else None, odds=True), options)
-        if choice.odds or choice.reply.refusal:
+        small = self.base in CATALOGUE  # these ramble, so they are stopped after one token
+        reply = self._ask(prompt, max_tokens=1 if small else None, odds=True)
+        choice = read_choice(reply, options, one_token=small)
+        if choice.odds or reply.refusal:
             return choice
-        answer = {"answer": {"type": "string", "enum": list(options)}}
-        schema = {"type": "object", "properties": answer, "required": ["answer"], "additionalProperties": False}
-        form = {"type": "json_schema", "json_schema": {"name": "choice", "strict": True, "schema": schema}}
-        return read_choice(self._ask(prompt, odds=True, response_format=form), options)
+        if not (small or self.fixed):  # our own server always keeps to the format
+            prompt = asking_for_json(as_messages(prompt), options)
+        return read_choice(self._ask(prompt, odds=True, response_format=answer_format(options)), options)
 
     def has_reader(self, text: str) -> bool:
         """Whether the entailment model helps this one with the text. It helps the embedded models, in English."""

@@ -26,11 +26,19 @@ class Provider:
     hosts: list[str] = field(default_factory=list)
     limit_name: str = "max_tokens"
     extra: dict[str, Any] = field(default_factory=dict)
+    top_logprobs: int = 20
+    takes_schema: bool = True
+    reserves_tokens: bool = False
     quota_is_rate: bool = False
     cuts_prompts: bool = False
     models_url: str = ""
     start: str = phrase("Check that the server is running and that this machine is online")
     timeout: float = 300  # seconds of silence
+
+    def runs(self, url: str) -> bool:
+        """Whether an address is at one of this provider's own hosts."""
+        host = f".{urlsplit(url).hostname}"
+        return any(host.endswith(f".{known}") for known in self.hosts)
 
 
 _PRESETS = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
@@ -48,6 +56,14 @@ class Endpoint:
     @property
     def host(self) -> str:
         return urlsplit(self.url).netloc
+
+    @property
+    def key_variable(self) -> str:
+        """Where to put this server's key."""
+        usual = self.url == self.provider.url or self.provider.runs(self.url)
+        if usual and self.provider.key_variable:
+            return self.provider.key_variable
+        return "THINKTWICE_API_KEY"
 
 
 def split_name(name: str) -> tuple[Provider, str]:
@@ -85,24 +101,31 @@ def find_endpoint(provider: Provider, base_url: str | None = None, api_key: str 
         )
     url = _tidy(url, provider)
 
-    # THINKTWICE_API_KEY belongs to the server that the other settings name, if they name one.
-    set_url = set_url or (setting(set_provider.url_variable) if set_provider.url_variable else set_provider.url)
-    own_key, usual_key = setting("THINKTWICE_API_KEY"), _usual_key(provider, url)
-    if not set_url:
-        found = usual_key or own_key
-    elif urlsplit(_tidy(set_url, set_provider))[:2] == urlsplit(url)[:2]:
-        found = own_key or usual_key
-    else:
-        found = usual_key
-    key = (api_key or typed_keys.get(url) or found).strip()
+    key = (api_key or typed_keys.get(url) or _key_in_settings(provider, url)).strip()
     if not all("!" <= character <= "~" for character in key):
         raise ModelError(t("The key has a space or a character that no key has. Copy it again."), "key")
     return Endpoint(provider, url, key)
 
 
+def _key_in_settings(provider: Provider, url: str) -> str:
+    """THINKTWICE_API_KEY belongs to the server that the other settings name, if they name one.
+
+    A hosted provider has a variable of its own, and gets this one only if THINKTWICE_BASE_URL is its address.
+    """
+    own_key, usual_key = setting("THINKTWICE_API_KEY"), _usual_key(provider, url)
+    set_provider, set_url = split_name(setting("THINKTWICE_MODEL"))[0], setting("THINKTWICE_BASE_URL")
+    if not set_url and provider.runs(url):
+        return usual_key
+    set_url = set_url or (setting(set_provider.url_variable) if set_provider.url_variable else set_provider.url)
+    if not set_url:
+        return usual_key or own_key
+    if urlsplit(_tidy(set_url, set_provider))[:2] == urlsplit(url)[:2]:
+        return own_key or usual_key
+    return usual_key
+
+
 def _usual_key(provider: Provider, url: str) -> str:
-    host = f".{urlsplit(url).hostname}"
-    its_own = any(host.endswith(f".{known}") for known in provider.hosts) if provider.hosts else is_loopback(url)
+    its_own = provider.runs(url) if provider.hosts else is_loopback(url)
     return setting(provider.key_variable) if provider.key_variable and its_own else ""
 
 

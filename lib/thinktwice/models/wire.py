@@ -40,7 +40,7 @@ def complete(endpoint: Endpoint, request: dict[str, Any], label: str) -> Reply:
                 body = _json(raw.http_response, endpoint)
         finally:
             raw.http_response.close()
-        return _reply(body, label, round(time.perf_counter() - started, 2))
+        return _reply(body, request, label, round(time.perf_counter() - started, 2))
 
 
 def read_ahead(endpoint: Endpoint, request: dict[str, Any], extra: dict[str, Any]) -> None:
@@ -140,7 +140,7 @@ def _text(content: Any) -> str:
     return str(content or "").encode("utf-8", "replace").decode("utf-8")
 
 
-def _reply(body: dict[str, Any], label: str, seconds: float) -> Reply:
+def _reply(body: dict[str, Any], request: dict[str, Any], label: str, seconds: float) -> Reply:
     choice, usage = body["choices"][0], body.get("usage") or {}
     finish = str(choice.get("finish_reason") or "").lower()
     if finish == "content_filter":
@@ -152,11 +152,15 @@ def _reply(body: dict[str, Any], label: str, seconds: float) -> Reply:
     counts = [usage.get("prompt_tokens"), usage.get("completion_tokens")]
     prompt_tokens, reply_tokens = (count if isinstance(count, int) else None for count in counts)
     odds = _first_token_odds(choice)
+    one_token_wanted = bool(odds) and 1 in (request.get("max_tokens"), request.get("max_completion_tokens"))
+    reasoning = _text(message.get("reasoning_content") or message.get("reasoning")) or thinking
+    if "response_format" in request and not text and _is_json_object(reasoning):
+        text, reasoning = reasoning.strip(), ""  # LM Studio holds a thinking model to the format from its first token
     return Reply(
         text,
         label,
-        truncated=unfinished or (finish == "length" and not odds),
-        reasoning=_text(message.get("reasoning_content") or message.get("reasoning")) or thinking,
+        truncated=unfinished or (finish == "length" and not one_token_wanted),
+        reasoning=reasoning,
         refusal=_text(message.get("refusal")),
         tool_calls=tuple(message.get("tool_calls") or ()),
         prompt_tokens=prompt_tokens,
@@ -164,6 +168,13 @@ def _reply(body: dict[str, Any], label: str, seconds: float) -> Reply:
         seconds=seconds,
         odds=odds,
     )
+
+
+def _is_json_object(text: str) -> bool:
+    try:
+        return isinstance(json.loads(text), dict)
+    except (ValueError, RecursionError):
+        return False
 
 
 def _first_token_odds(choice: dict[str, Any]) -> dict[str, float]:
