@@ -37,7 +37,7 @@ def _(reply: Reply) -> Markup:
 
 @draw.register
 def _(choice: Choice) -> Markup:
-    odds = (badge(f"{option} {chance:.0%}", "info") for option, chance in choice.odds.items())
+    odds = (badge(label, "info") for label in choice.labels)
     return card(origin(choice.reply), prose(*odds) if choice.odds else prose(t("unscored")))
 
 
