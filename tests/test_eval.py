@@ -10,7 +10,7 @@ import pytest
 from loopback import error
 
 from thinktwice.cli import main
-from thinktwice.pal import VARIED_PROBLEMS
+from thinktwice.pal import VARIED_PROBLEMS, same_answer
 from thinktwice.studies.pal_runs import sample
 
 
@@ -59,17 +59,24 @@ def test_a_killed_run_goes_on_with_nothing_lost_or_asked_twice(server, wait_for,
     assert sorted(server.prompts()[:3] + server.prompts()[5:]) == [f"Double {n}" for n in range(1, 9)]
 
 
-def test_two_processes_share_one_run(server):
+def test_two_processes_take_turns_at_one_run(server):
     with start() as first, start() as second:
         assert all("pal: 8/8" in process.communicate()[0] for process in (first, second))
-    assert len(server.requests) == 8
+    assert sorted(server.prompts()[:8]) == sorted(server.prompts()[8:]) == [f"Double {n}" for n in range(1, 9)]
 
 
-def test_a_corrected_answer_key_is_marked_afresh(server, capsys):
+@pytest.mark.parametrize("mode", ["auto", "live"])
+def test_a_server_that_has_changed_gets_a_new_score(server, capsys, monkeypatch, mode):
+    monkeypatch.setenv("THINKTWICE_MODE", mode)
+    assert evaluate(capsys, "mine.csv", "--method", "pal")["results"]["pal"]["hits"] == 8
+    server.script("answer = -1")
+    assert evaluate(capsys, "mine.csv", "--method", "pal")["results"]["pal"]["hits"] == 0
+
+
+def test_a_corrected_answer_key_is_marked_afresh(capsys):
     evaluate(capsys, "mine.csv", "--method", "pal")
     Path("mine.csv").write_text(Path("mine.csv").read_text().replace("Double 1,2", "Double 1,3"))
     assert evaluate(capsys, "mine.csv", "--method", "pal")["results"]["pal"]["hits"] == 7
-    assert len(server.requests) == 9
 
 
 def test_a_file_may_mix_words_numbers_and_missing_answers(server, capsys):
@@ -77,6 +84,54 @@ def test_a_file_may_mix_words_numbers_and_missing_answers(server, capsys):
     server.script(lambda request: "answer = " + request["messages"][-1]["content"][4:])
     items = evaluate(capsys, "mixed.csv", "--method", "pal")["items"]
     assert [item["outcome"] for item in items] == ["right", "right", "no answer key"]
+
+
+@pytest.mark.parametrize("method", ["pal", "direct"])
+def test_solve_and_eval_mark_alike(server, capsys, method):
+    cases = [  # the key, the model's answer, and whether that is right
+        ("Ann", "ann", True),
+        ("Room 4", "Hall 4", False),
+        ("15 hats", "15", True),
+        ("15 hats", "15.0 hats", True),
+        ("3 pm", "3 am", False),
+        ("0.0005", "0", False),
+        ("0.0005", "0.0005", True),
+    ]
+    Path("mixed.csv").write_text("question,answer\n" + "".join(f"Say {said},{key}\n" for key, said, _ in cases))
+    form = {"pal": "answer = {!r}", "direct": "The answer is {}."}[method]
+    server.script(lambda request: form.format(request["messages"][-1]["content"][4:]))
+    evaluated = [item["outcome"] for item in evaluate(capsys, "mixed.csv", "--method", method)["items"]]
+    assert main(["solve", "--file", "mixed.csv", "--method", method, "--json"]) == 0
+    assert [item["outcome"] for item in json.loads(capsys.readouterr().out)["items"]] == evaluated
+    assert [outcome == "right" for outcome in evaluated] == [right for _, _, right in cases]
+
+
+@pytest.mark.parametrize(
+    ("found", "key", "right"),
+    [
+        (0, 0.0005, False),
+        (0.0005, 0, False),
+        (-0.0002, 0.0002, False),
+        (0.0029, 0.002, False),
+        (0, 1e-12, False),
+        (0.1 + 0.2 - 0.3, 0, True),
+        (0.0001 * 3, 0.0003, True),
+        (1 / 3000, 0.00033, True),
+        (0.083, 1 / 12, True),
+    ],
+)
+def test_a_small_key_has_a_small_tolerance(found, key, right):
+    assert same_answer(found, key) is right
+
+
+def test_solve_resumes_a_stopped_file_and_measures_a_finished_one_again(server, capsys, monkeypatch):
+    monkeypatch.setenv("THINKTWICE_MODE", "auto")
+    assert main(["solve", "--file", "mine.csv", "--max-calls", "3"]) == 1
+    assert main(["solve", "--file", "mine.csv"]) == 0
+    assert "Accuracy: 8/8" in capsys.readouterr().out and len(server.requests) == 8
+    server.script("answer = -1")
+    main(["solve", "--file", "mine.csv"])
+    assert "Accuracy: 0/8" in capsys.readouterr().out
 
 
 def test_every_try_of_a_vote_or_repair_is_in_the_report(server, capsys):
@@ -99,12 +154,15 @@ def test_a_self_refine_task(server, capsys):
 
 def test_a_self_refine_task_of_ones_own_resumes_until_it_is_edited(server, capsys):
     server.script("Hello")
+    items = '[[items]]\nrequest = "Greet a guest."\n[[items]]\nrequest = "Greet a plumber."'
     asked = []
     for rubric in "short", "short", "kind":
-        Path("mine.toml").write_text(f'rubric = ["{rubric}"]\n[[items]]\nrequest = "Greet a guest."')
-        evaluate(capsys, "mine.toml")
-        asked.append(len(server.requests))
-    assert 0 < asked[0] == asked[1] < asked[2]
+        Path("mine.toml").write_text(f'rubric = ["{rubric}"]\n{items}')
+        server.requests.clear()
+        server.script(lambda request: error(401) if "plumber" in str(request) else "Hello")
+        assert main(["eval", "mine.toml", "--workers", "1"]) == 1
+        asked.append(any("guest" in prompt for prompt in server.prompts()))
+    assert asked == [True, False, True]
 
 
 def test_an_unfinished_run_says_so_and_fails(server, capsys):

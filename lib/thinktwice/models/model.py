@@ -8,14 +8,14 @@ from typing import Any
 from .. import settings
 from ..errors import ModelError
 from ..language import language_of, phrase, reader_language, t, translate
-from . import cache, recordings
+from . import cache, measuring, recordings
 from .budget import Budget
 from .client import Client
 from .embedded import reader
 from .embedded.tool_calls import as_text, with_calls
 from .embedded.weights import CATALOGUE, Weights
 from .reply import Message, Reply, hear
-from .verdicts import Choice, read_choice
+from .verdicts import Choice, answer_format, asking_for_json, read_choice
 from .watch import watcher
 
 
@@ -37,6 +37,17 @@ class Model:
     def base(self) -> str:
         """The name of the model that this one was tuned from, or else its own."""
         return (self.weights and self.weights.base) or self.name
+
+    @property
+    def fixed(self) -> bool:
+        """Whether its weights are known. What a server has behind a name can change at any time."""
+        return self.weights is not None
+
+    def for_measuring(self) -> "Model":
+        """This model as it is now. A server is always asked, unless the mode is replay. The budget is shared."""
+        if self.fixed or (self.mode or settings.mode()) == "replay":
+            return self
+        return replace(self, mode="live")
 
     def chat(
         self,
@@ -62,13 +73,14 @@ class Model:
 
     def choose(self, prompt: str | Sequence[Message], options: Sequence[str]) -> Choice:
         """How likely each one-word answer is. If the reply does not tell, the server is made to pick one."""
-        choice = read_choice(self._ask(prompt, max_tokens=1 if self.base in CATALOGUE else None, odds=True), options)
-        if choice.odds or choice.reply.refusal:
+        small = self.base in CATALOGUE  # these ramble, so they are stopped after one token
+        reply = self._ask(prompt, max_tokens=1 if small else None, odds=True)
+        choice = read_choice(reply, options, one_token=small)
+        if choice.odds or reply.refusal:
             return choice
-        answer = {"answer": {"type": "string", "enum": list(options)}}
-        schema = {"type": "object", "properties": answer, "required": ["answer"], "additionalProperties": False}
-        form = {"type": "json_schema", "json_schema": {"name": "choice", "strict": True, "schema": schema}}
-        return read_choice(self._ask(prompt, odds=True, response_format=form), options)
+        if not (small or self.fixed):  # our own server always keeps to the format
+            prompt = asking_for_json(as_messages(prompt), options)
+        return read_choice(self._ask(prompt, odds=True, response_format=answer_format(options)), options)
 
     def has_reader(self, text: str) -> bool:
         """Whether the entailment model helps this one with the text. It helps SmolLM2, in English."""
@@ -117,7 +129,10 @@ class Model:
             **more,
         }
         key, mode = settings.digest(self.name, request), self.mode or settings.mode()
-        reply = recordings.find(key) if mode != "live" else None
+        measurement = measuring.Measurement() if self.fixed else measuring.current.get()
+        reply = None
+        if mode == "replay" or (mode == "auto" and measurement.recordings):
+            reply = recordings.find(key)
         if not reply and mode == "replay":
             raise ModelError(
                 t(
@@ -127,7 +142,7 @@ class Model:
                 ),
                 "not_recorded",
             )
-        cache_key = settings.digest(self.address, key)
+        cache_key = settings.digest(self.address, key) + measurement.id
         reply = reply or (cache.get(cache_key) if mode == "auto" else None)
         if not reply:
             self.budget.start_call()
