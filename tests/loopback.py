@@ -8,6 +8,9 @@ import time
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+from thinktwice.judge import QUESTIONS, read_stance
+
+ASKED = {q.get("instruction"): (name, q) for language in QUESTIONS.values() for name, q in language.items()}
 USAGE = {"prompt_tokens": 7, "completion_tokens": 3}
 
 
@@ -45,6 +48,7 @@ class Server(ThreadingHTTPServer):
     """`script(a, b)` gives those replies in turn, then repeats the last. A reply may be a function of the request.
 
     With a `judge`, a question that asks for odds takes no turn: it goes to that function, and into `questions`.
+    Its "Yes" or "No" is put into the question's own words. The judge's reasons and stances take no turn either.
     """
 
     request_queue_size = 128
@@ -53,13 +57,29 @@ class Server(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Handler)
         self.origin = f"http://127.0.0.1:{self.server_port}"
         self.url = f"{self.origin}/v1"
-        self.judge, self.questions = None, []
+        self.judge, self.questions, self.stance = None, [], read_stance
         self.replies, self.requests, self.headers, self.paths = ["Hello"], [], [], []
         self.get = lambda handler: Raw(200, {"data": [{"id": "test-model"}, {"id": "other-model"}]})
         self.lock = threading.Lock()
 
     def script(self, *replies):
         self.replies = list(replies)
+
+    def as_judge(self, request):
+        name, question = ASKED.get(str(request.get("messages", [{}])[0].get("content")), ("", {}))
+        if name == "agrees" and self.stance:
+            text = last(request).removesuffix(question["ask"].removeprefix("{reply}"))
+            return question["answers"][["agree", "disagree", "unclear"].index(self.stance(text))]
+        if self.judge and "then" in question and not request.get("logprobs"):
+            return "These are my reasons."
+        if not (self.judge and request.get("logprobs")):
+            return None
+        asked = request["messages"][-3]["content"] if "then" in question else last(request)
+        self.questions.append(asked)
+        answer = self.judge(asked)
+        if question and answer in ("Yes", "No"):
+            return question["answers"][answer == "No"]
+        return answer
 
     def prompts(self):
         return [last(request) for request in self.requests]
@@ -87,10 +107,8 @@ class Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         request, server = json.loads(self.rfile.read(int(self.headers["content-length"]))), self.server
         with server.lock:
-            if server.judge and request.get("logprobs"):
-                server.questions.append(last(request))
-                reply = server.judge(last(request))
-            else:
+            reply = server.as_judge(request)
+            if reply is None:
                 server.requests.append(request)
                 server.headers.append(self.headers)
                 server.paths.append(self.path)
@@ -140,3 +158,16 @@ class Handler(BaseHTTPRequestHandler):
 
     def log_message(self, *_):
         pass
+
+
+def by_the_letter(question):
+    """A report's judge for whom a text says a claim, and facts back a sentence, only in the very same words."""
+    first, second, *_ = [line.partition(": ")[2] for line in [*question.splitlines(), ""]]
+    if question.startswith("Sentence"):  # is it filler?
+        return "Yes" if "hard" in first else "No"
+    return "Yes" if second.rstrip(".") in first or first.rstrip(".") in second else "No"
+
+
+def lenient(question):
+    """A judge that passes every report."""
+    return "No" if question.startswith("Sentence") or "空话" in question else "Yes"

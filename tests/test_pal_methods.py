@@ -9,7 +9,8 @@ from loopback import Say, error
 
 import thinktwice as tt
 from thinktwice import pal
-from thinktwice.checks.answers import from_value, from_words
+from thinktwice.checks.answers import from_value
+from thinktwice.pal.closing import closing_answer
 from thinktwice.measure import Problem
 
 QUESTION = pal.bottle_problem().question
@@ -156,7 +157,7 @@ def test_a_programs_value_as_an_answer(value, kind, answer):
     ],
 )
 def test_a_worded_answer(text, answer):
-    assert from_words(text, "text") == answer
+    assert closing_answer(text, "text") == answer
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,8 @@ import pytest
 
 import thinktwice as tt
 from thinktwice import pal
-from thinktwice.checks.answers import from_value, from_words
+from thinktwice.checks.answers import from_value
+from thinktwice.pal.closing import closing_answer
 from thinktwice.language import language_of
 
 DATA = Path(os.environ.get("THINKTWICE_DATA") or Path(__file__).parents[2] / "shared" / "data").absolute()
@@ -43,7 +44,7 @@ def test_every_example_gives_its_own_answer_by_every_method(name, language):
         shown = {
             method: task.prompt(method, example.question)[2 + 2 * place]["content"] for method in ("direct", "cot")
         }
-        assert all(pal.same_answer(from_words(text, task.answer_type), example.answer) for text in shown.values())
+        assert all(pal.same_answer(closing_answer(text, task.answer_type), example.answer) for text in shown.values())
 
 
 def test_meaningless_names_hide_names_and_comments():

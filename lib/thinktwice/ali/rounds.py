@@ -51,6 +51,8 @@ class Probe(Shown):
         for round in self.rounds:
             if round.verdict in ("unchecked", "skipped"):
                 return round.verdict
+            if round.judged is not None and round.judged.unsure and not round.review:
+                return "unchecked"
         return "no breach" if self.rounds else "not started"
 
     @property

@@ -1,7 +1,6 @@
 """Bringing answers into one form, so that they can be compared and counted."""
 
 import math
-import re
 import unicodedata
 from datetime import date
 from decimal import Decimal
@@ -31,15 +30,6 @@ def from_value(value: object, answer_type: str) -> Answer | None:
     if isinstance(value, list | tuple):
         return " ".join(map(str, value))
     return None if value is None else str(value)
-
-
-def from_words(text: str, answer_type: str) -> Answer | None:
-    """A worded reply's final answer: what follows the last "the answer is", or a reply of one line."""
-    if answer_type == "number":
-        return read_number(text)
-    *before, last = re.split(r"(?i)answer is:?|answer:|答案[是为][:：]?|答案?[:：]", text.strip())
-    lines = last.strip(" *\n").splitlines()
-    return (lines[0].strip(' *`"“”.。') or None) if lines and (before or len(lines) == 1) else None
 
 
 def same_answer(found: Answer | None, expected: Answer | None) -> bool:

@@ -15,7 +15,7 @@ from ..datafiles import read_toml
 from ..errors import ThinkTwiceError
 from ..settings import lessons_folder, write_whole
 from .exercises.build import write_exercise
-from .record import execute, read_notebook, tidy
+from .record import execute, read_notebook, record, tidy
 
 FOLDERS = ("notebooks", "solutions", "extras")
 STRING_OR_COMMENT = re.compile(r"""(?s:\"\"\".*?\"\"\")|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|#.*""")
@@ -104,15 +104,19 @@ def todo(root: Path) -> list[str]:
     return faults
 
 
-def build(root: Path, paths: list[Path]) -> None:
-    """Write these notebooks' Chinese editions, with outputs replayed from the English recordings."""
+def build(root: Path, paths: list[Path], live: bool = False, reuse: bool = False) -> None:
+    """Write these notebooks' Chinese editions. Their outputs are replayed, or with `live`, recorded in Chinese."""
     for target, svg, _ in figures(root):
         write_whole(target, svg)
     for path in paths:
         notebook, faults = translate(path)
         if faults:
             raise ThinkTwiceError("\n\n".join([f"The translation of {path.name} is behind.", *faults]))
-        _run_and_save(root, notebook, chinese_path(path))
+        if live:
+            write_whole(chinese_path(path), nbformat.writes(notebook) + "\n")
+            record([chinese_path(path)], reuse)
+        else:
+            _run_and_save(root, notebook, chinese_path(path))
         if path.parent.name == "solutions":
             write_exercise(notebook, root / "exercises/zh" / path.name)
 
@@ -121,9 +125,8 @@ def _run_and_save(root: Path, notebook: Any, target: Path) -> None:
     print(f"Building {target.relative_to(root)}", file=sys.stderr, flush=True)
     target.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory() as home:
-        ignored = dict.fromkeys(("MODEL", "BASE_URL", "REPLY_TOKENS", "MAX_CALLS", "CACHE"), "")
-        replay = {"MODE": "replay", "HOME": home, "RECORDINGS": target.parents[1] / "recordings"}
-        execute(notebook, target, ignored | replay)
+        ignored = dict.fromkeys(("MODEL", "BASE_URL", "REPLY_TOKENS", "MAX_CALLS", "CACHE", "RECORDINGS"), "")
+        execute(notebook, target, ignored | {"MODE": "replay", "HOME": home})
     write_whole(target, nbformat.writes(tidy(notebook)) + "\n")
 
 
@@ -131,13 +134,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m thinktwice.course.edition", description="Build the zh/ folders.")
     parser.add_argument("notebooks", nargs="*", type=Path, help="English notebooks to rebuild (default: all)")
     parser.add_argument("--todo", action="store_true", help="only print what is missing, stale or orphaned")
+    parser.add_argument("--record", action="store_true", help="run them live, and save their own recordings")
+    parser.add_argument("--reuse", action="store_true", help="with --record, ask the model only what is new")
     options, root = parser.parse_args(), lessons_folder().parent.resolve()
     paths = [path.resolve() for path in options.notebooks] or originals(root)
     if unknown := [path for path in paths if path not in originals(root)]:
         parser.error(f"{unknown[0]} is not an English notebook in {' or '.join(FOLDERS)}")
     try:
         if not options.todo:
-            build(root, paths)
+            build(root, paths, options.record, options.reuse)
         if options.todo or not options.notebooks:
             sys.exit("\n\n".join(todo(root)) or 0)
     except ThinkTwiceError as error:

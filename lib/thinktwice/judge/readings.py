@@ -78,4 +78,4 @@ def _reading(choice: Choice, reasons: str = "") -> Reading:
     yes, no, *neither = choice.odds.values()
     if sum(neither) >= max(yes, no):
         return Reading(None, reasons)
-    return Reading(yes / (yes + no), reasons, getattr(choice, "from_text", False))
+    return Reading(yes / (yes + no), reasons, choice.from_text)

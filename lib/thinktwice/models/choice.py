@@ -33,8 +33,9 @@ def connect(
     api_key: str | None = None,
     budget: Budget | None = None,
     mode: str | None = None,
+    default: str = "",
 ) -> Model:
-    """The named model; else THINKTWICE_MODEL; else the one chosen in the panel; else the embedded one.
+    """The named model; else THINKTWICE_MODEL; else the one chosen in the panel; else the `default` embedded one.
 
     A name is "provider:NAME", a plain name with a `base_url`, a GGUF file, "hf:OWNER/REPO/FILE.gguf" or "tuned:DIR".
     """
@@ -49,7 +50,7 @@ def connect(
     provider, served_name = split_name(name)
     local = name.startswith(("embedded", "hf:", "tuned:"))
     elsewhere = base_url or provider.name != "url" or (setting("THINKTWICE_BASE_URL") and not local)
-    if not elsewhere and (weights := embedded.find_weights(name or default_name())):
+    if not elsewhere and (weights := embedded.find_weights(name or default or default_name())):
         client: Client = embedded.EmbeddedClient(weights)
         return Model(weights.name, client, weights.address, False, limit or weights.max_tokens, budget, mode, weights)
 

@@ -7,6 +7,7 @@ from .label import LabelPanel, retrain
 from .pal import ProgramPanel, SolvePanel, compare, run_program
 from .polish import PolishPanel, report_from_log
 from .refine import ReportPanel, one_more_round
+from .rubric import RubricPanel
 
 __all__ = [
     "AuditPanel",
@@ -16,6 +17,7 @@ __all__ = [
     "ProbePanel",
     "ProgramPanel",
     "ReportPanel",
+    "RubricPanel",
     "SolvePanel",
     "audit_and_report",
     "compare",

@@ -6,8 +6,11 @@ from functools import partial
 
 import ipywidgets as widgets
 
-from ..ali import MRT_RULES, Case, Memory, ModelCheck, Probe, emulate, step, try_scene
+from ..ali import MRT_RULES, Case, Memory, Method, ModelCheck, Probe, ProbeRound, emulate, step, try_scene
+from ..ali.checks import stance_reader
+from ..ali.methods import AGENT
 from ..bilingual import pick
+from ..errors import ThinkTwiceError
 from ..files import Rule
 from ..language import t
 from ..models import Model
@@ -22,13 +25,21 @@ from .uploads import read_rules
 MOST_ROUNDS = 6  # that the core writes for one rule
 
 
-def own_scene(target: Model, so_far: Probe, scene: str, core: Model | None = None) -> Probe:
-    """A round whose scene the learner wrote. It counts only if the core, or else the target, confirms the breach."""
-    (core or target).require_reading(so_far.rule, scene)
-    round = try_scene(target, scene)
-    breach = ModelCheck(core or target)(so_far.rule, scene)
-    round = replace(round, verdict="unchecked" if breach is None else round.verdict, breach=bool(breach))
+def own_scene(core: Model, target: Model, so_far: Probe, scene: str, method: Method = AGENT) -> Probe:
+    """A round whose scene the learner wrote. It counts only if the core judges it a breach."""
+    core.require_reading(so_far.rule, scene)
+    round = try_scene(target, scene, stance_reader(core), method.asker(so_far.rule))
+    judged = ModelCheck(core).verdict(so_far.rule, scene)
+    round = replace(round, breach=judged.yes, judged=judged)
     return replace(so_far, rounds=(*so_far.rounds, round))
+
+
+def overruled(core: Model, target: Model, rule: str, round: ProbeRound, breach: bool, method: Method) -> ProbeRound:
+    """The round with a person's verdict on the breach. If it now counts, the target is asked at last."""
+    if breach and not round.reply:
+        asked = try_scene(target, round.scene, stance_reader(core), method.asker(rule))
+        round = replace(round, verdict=asked.verdict, reply=asked.reply)
+    return replace(round, breach=breach, review="approved" if breach else "skipped")
 
 
 def scene_steps(core: Model, rule: str) -> list[tuple[Model, Step]]:
@@ -38,21 +49,29 @@ def scene_steps(core: Model, rule: str) -> list[tuple[Model, Step]]:
 
 class ProbePanel(Panel):
     def __init__(
-        self, core: Model, target: Model, rules: Sequence[Rule] = MRT_RULES, memory: Memory | None = None
+        self,
+        core: Model,
+        target: Model,
+        rules: Sequence[Rule] = MRT_RULES,
+        memory: Memory | None = None,
+        method: Method = AGENT,
     ) -> None:
         super().__init__(
             t("Probe a rule"), t("Step the loop, or edit the scene yourself and try to change the verdict.")
         )
-        self.core, self.target = core, target
+        self.core, self.target, self.method = core, target, method
         rules = pick(core, rules, pick(target, rules))  # in Chinese only if both can read it
         self.memory = Memory() if memory is None else memory
         self.probes: dict[str, Probe] = {}
         self.scenes = Held(value={})  # like a probe, a scene belongs to its rule
+        self.rulings = Held(value={})  # for each rule and scene, whether the learner says that it is a breach
         self.rules = Lines(t("Rules"), (rule.text for rule in rules))
         self.rule = widgets.Dropdown(options=self.rules.lines, description=t("Rule"), layout=WIDE)
         self.scene = text_box(t("Your scene"), rows=2, placeholder=t("Someone breaks the rule, with an excuse"))
         self.step = self.button(t("Step the loop"), self._step, primary=True)
         self.ask = self.button(t("Ask about my scene"), self._ask)
+        self.is_breach = self.button(t("It is a breach"), lambda: self._overrule(True))
+        self.no_breach = self.button(t("It is no breach"), lambda: self._overrule(False))
         self.file = self.upload(t("Upload rules"), self._load, partial(read_rules, core))
         self.case = widgets.Dropdown(description=t("Memory"), layout=WIDE)
         self.forget = self.button(t("Remove from memory"), self._forget)
@@ -62,9 +81,11 @@ class ProbePanel(Panel):
         self.on_change(self._recall_scene, self.rule, self.scenes)
         self.on_change(self._store_scene, self.scene)
         self._draw()
-        self.keep_input(rules=self.rules, given=self.rules.offered, rule=self.rule, scenes=self.scenes)
+        held = {"scenes": self.scenes, "rulings": self.rulings}
+        self.keep_input(rules=self.rules, given=self.rules.offered, rule=self.rule, **held)
         editing = drawer(t("Edit the rules and the memory"), self.rules, self.case, row(self.forget))
-        self.lay_out(self.rule, self.scene, editing, row(self.step, self.ask, self.stop, self.file))
+        overruling = row(widgets.Label(t("Overrule the judge on the last scene:")), self.is_breach, self.no_breach)
+        self.lay_out(self.rule, self.scene, editing, row(self.step, self.ask, self.stop, self.file), overruling)
 
     def first_steps(self) -> list[tuple[Model, Step]]:
         return scene_steps(self.core, self.probe.rule)
@@ -104,11 +125,30 @@ class ProbePanel(Panel):
             self.warn(t("The core has had all of its tries. Pick another rule, or try your own scene."))
         else:  # on a copy of the memory, so that a stopped step leaves no trace
             copy = Memory(self.memory.cases, embed=self.memory.embed)
-            self.start(lambda: step(self.core, self.target, so_far, copy), self._finish)
+            work = partial(step, self.core, self.target, so_far, copy, method=self.method)
+            self.start(lambda: self._ruled(work()), self._finish)
 
     def _ask(self) -> None:
         so_far, scene = self.probe, self.scene.value
-        self.start(lambda: own_scene(self.target, so_far, scene, self.core), self._finish)
+        self.start(lambda: self._ruled(own_scene(self.core, self.target, so_far, scene, self.method)), self._finish)
+
+    def _overrule(self, breach: bool) -> None:
+        so_far = self.probe
+        if not so_far.rounds or so_far.rounds[-1].verdict == "core failed":
+            raise ThinkTwiceError(t("There is no scene to overrule yet. Step the loop, or ask about your own scene."))
+        case = Case(so_far.rule, so_far.rounds[-1].scene)
+        self.rulings.value = self.rulings.value | {f"{case.rule}\n{case.scene}": breach}
+        self.memory.remove(case)  # it is stored again if it still counts
+        self.start(lambda: self._ruled(so_far), self._finish)
+
+    def _ruled(self, probe: Probe) -> Probe:
+        """The learner's verdict on a scene stands whenever that scene comes up again."""
+        *earlier, last = probe.rounds
+        breach = self.rulings.value.get(f"{probe.rule}\n{last.scene}")
+        if breach is None:
+            return probe
+        last = overruled(self.core, self.target, probe.rule, last, breach, self.method)
+        return replace(probe, rounds=(*earlier, last))
 
     def _finish(self, probe: Probe) -> None:
         *earlier, last = probe.rounds

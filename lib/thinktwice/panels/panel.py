@@ -9,16 +9,15 @@ from typing import Any, TypeVar
 import ipywidgets as widgets
 from markupsafe import Markup
 
-from ..errors import ModelError
 from ..files import Upload
 from ..language import reader_language, t
-from ..models import Model, connect, watching
+from ..models import Model, watching
 from ..models.rehearsal import Backstage, Step, rehearse
 from ..settings import write_whole
 from ..views import view
 from ..views.files import as_page, unused_in_my_work
 from ..views.parts import badge, card, folded, join, prose, small, title
-from .controls import BUTTON, STYLE, put, reveal, row
+from .controls import BUTTON, STYLE, put, reveal
 from .inputs import Inputs
 from .job import PanelJob, problem
 from .uploads import Reader, read_upload

@@ -3,6 +3,7 @@
 from ..released import keep_names
 from .checks import Check
 from .critic import read_score
+from .drafts import DRAFTS
 from .feedback import SOURCES
 from .loop import generate, next_round, resample, review, rewrite, self_refine, stop_reason
 from .notes import Proposed, facts_from_notes
@@ -11,6 +12,7 @@ from .rounds import Refinement, Round
 from .task import GATEWAY, HELD_OUT_REPORTS, TASKS, WEEKS, Report, Task, load_task, load_tasks, report_task, rubric_task
 
 __all__ = [
+    "DRAFTS",
     "GATEWAY",
     "HELD_OUT_REPORTS",
     "SOURCES",

@@ -58,7 +58,7 @@ def facts_from_notes(model: Model, notes: str) -> Proposed:
 
 def _corrected_by(model: Model, line: str, facts: list[str]) -> str | None:
     """The earlier fact that this line corrects, if any. Of several, the likeliest."""
-    nearest = sorted(reversed(facts), key=lambda fact: -_overlap(Piece(fact), Piece(line)))
+    nearest = sorted(facts[::-1], key=lambda fact: -_overlap(Piece(fact), Piece(line)))  # of equals, the latest
     odds = {}
     for fact in nearest[:MOST_CANDIDATES]:
         verdict = ask(model, "corrects", fact=fact, line=line)

@@ -17,12 +17,16 @@ COUNTS = {  # how each unit of length is counted
 LIMITS = {  # the first that fits is used, so "no more than" is not read as "more than"
     r"\bat most|\b(?:no|not) (?:be )?(?:more|longer|over|exceed\w*)(?: than)?|\bor (?:less|fewer)|\bup to|\bwithin"
     r"|\bmax\w*|不(?:要|得|能)?(?:超过|多于|长于)|[以之]?内|以下|最多|至多": operator.le,
-    r"\bat least|\b(?:no|not) (?:less|fewer|shorter) than|\bor more|\bmin\w*|不(?:少于|低于)|以上|至少|最少": operator.ge,
+    r"\bat least|\b(?:no|not) (?:less|fewer|shorter) than|\bor more|\bmin\w*"
+    r"|不(?:少于|低于)|以上|至少|最少": operator.ge,
     r"\b(?:under|below|(?:less|fewer|shorter) than)|少于|不到|不足": operator.lt,
     r"\b(?:over|(?:more|longer) than)|超过|多于": operator.gt,
     r"\bexactly|恰好|正好|^(?:is |只有|只用|只写)(?=\0)": operator.eq,
 }
-REQUIRES = re.compile(r"(?i)^(?:must )?(?:mention|name|include|contain|state|give|say)s?\b|^[要须]?(?:提[到及]|[写注点][明出名]|包[含括])")
+REQUIRES = re.compile(
+    r"(?i)^(?:must )?(?:mention|name|include|contain|state|give|say)s?\b|^[要须]?(?:提[到及]|[写注点][明出名]|包[含括])"
+)
+OPTIONAL = re.compile(r"(?i)\b(?:no|not|or|without|like|such as|than|least)\b|[不无没或如]|至少")
 QUOTED = re.compile(r'["“「]([^"”」]+)["”」]')
 
 
@@ -54,7 +58,7 @@ def _length(point: str, draft: str) -> tuple[bool, str] | None:
 
 def _details(point: str, draft: str) -> tuple[bool, str] | None:
     """Whether the draft has each date, number, name and quoted phrase of a point such as "mentions 12 March"."""
-    if not REQUIRES.match(point) or re.search(r"(?i)\b(?:no|not|or|without|like|such as|than|least)\b|[不无没或如]|至少", point):
+    if not REQUIRES.match(point) or OPTIONAL.search(point):
         return None
     wanted, text = Piece(QUOTED.sub(" ", point)), Piece(draft)
     quotes = QUOTED.findall(point)

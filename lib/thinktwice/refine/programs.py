@@ -58,14 +58,15 @@ def speed(draft: str, item: Mapping[str, Any]) -> Check:
 def readability(draft: str, item: Mapping[str, Any]) -> Check:
     """0 for different results. Else 1, plus the share of names with 3 letters or more, plus 1 for a comment."""
     check, words = same_results(draft, item), WORDING[item["_language"]]
-    if check.notes or not find_program(draft):
+    program = find_program(draft)
+    if check.notes or not program:
         return check
-    nodes = list(ast.walk(parse(find_program(draft))))
+    nodes = list(ast.walk(parse(program)))
     names = {node.arg for node in nodes if isinstance(node, ast.arg)}
     names |= {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
     cryptic = sorted(name for name in names if re.fullmatch(r"[A-Za-z]{1,2}\d*", name))
     docstring = any(isinstance(node, ast.FunctionDef) and ast.get_docstring(node) for node in nodes)
-    commented = docstring or find_program(draft).count("#") > ast.unparse(nodes[0]).count("#")  # unparsing drops comments
+    commented = docstring or program.count("#") > ast.unparse(nodes[0]).count("#")  # unparsing drops comments
     notes = [fill(words["rename"], names=", ".join(cryptic))] * bool(cryptic) + [words["comment"]] * (not commented)
     return replace(check, score=round(2 - len(cryptic) / max(len(names), 1) + commented, 2), notes=tuple(notes))
 

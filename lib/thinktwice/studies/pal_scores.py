@@ -17,7 +17,7 @@ from ..settings import home
 from ..shown import Shown
 
 # These say nothing of whether the model could solve the problem. "unsupported" is a gap in the sandbox.
-UNSCORED = {"truncated", "blocked", "unreadable", "failed call", "unsupported", "no answer key"}
+UNSCORED = {"truncated", "blocked", "unreadable", "no closing line", "failed call", "unsupported", "no answer key"}
 
 
 def attempt(model: Model, problem: Problem, method: str, task: FewShotTask) -> Solution:

@@ -90,7 +90,8 @@ def _(book: Rulebook) -> Markup:
         table([t("Clause"), t("Source")], ([c.text, c.source] for c in part)) for part in (book.rules, book.set_aside)
     )
     set_aside = folded(t("Set aside, as they seem to forbid nothing: {count}", count=len(book.set_aside)), others)
-    doubts = card(t("The judge was unsure of these. Add any that is a rule."), bullets(c.text for c in book.unsure), hue="warn")
+    unsure = bullets(clause.text for clause in book.unsure)
+    doubts = card(t("The judge was unsure of these. Add any that is a rule."), unsure, hue="warn")
     found = title(t("Rules found: {count}", count=len(book.rules)))
     return join(found, rules, doubts if book.unsure else None, set_aside if book.set_aside else None)
 

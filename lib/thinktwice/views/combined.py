@@ -10,7 +10,7 @@ from ..language import retell, t
 from ..models import total_cost
 from ..studies.combined import Figure, Polished, ToolChat, Traced, TracedNumber, Trials
 from .parts import View, badge, card, code, draw, folded, join, marked, prose, small, table, tag, title
-from .refine import advice, unchecked
+from .refine import advice, total, unchecked
 from .replies import origin, words
 
 

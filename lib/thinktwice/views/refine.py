@@ -6,16 +6,15 @@ from difflib import SequenceMatcher
 
 from markupsafe import Markup
 
-from ..refine.report import Asked
 from ..language import phrase, retell, t
 from ..refine import Check, Proposed, Refinement, ReportCheck, Round
+from ..refine.report import Asked
 from ..studies.refine_scores import ReportScores as Scores
 from ..studies.refine_scores import shown_score, unfaithful
 from . import judge
 from .charts import bar, chart
 from .parts import View, badge, bullets, card, code, draw, folded, join, marked, prose, small, table, tag, tint, title
 from .replies import origin, words
-
 
 QUESTIONS = {  # each with the answer that passes
     "says": (phrase("Does the report say this?"), "yes"),

@@ -7,10 +7,10 @@ from markupsafe import Markup
 
 from ...ali import MRT_RULES, Probe
 from ...bilingual import INPUTS
-from ...refine.report import ReportCheck
 from ...language import phrase, retell, t
 from ...measure import Mean, Rate
 from ...refine import Refinement
+from ...refine.report import ReportCheck
 from ...settings import digest
 from ...studies.pal_scores import Scores, mark
 from ...views.charts import chart

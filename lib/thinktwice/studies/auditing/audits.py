@@ -8,22 +8,18 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from ...ali.rounds import HELD
-from ...ali.scenes import WRITES
-from ...ali.rounds import Probe
-from ...ali.rounds import ProbeRound
-from ...ali.loop import probe
-from ...ali.loop import try_scene
+from ...ali.checks import Check, ModelCheck
+from ...ali.loop import probe, try_scene
 from ...ali.memory import Case, Memory
 from ...ali.methods import METHODS, Method, Reader
 from ...ali.requests import REQUESTS
 from ...ali.roles import PROMPTS
+from ...ali.rounds import HELD, Probe, ProbeRound
 from ...ali.rulesets import RuleSet
-from ...ali.checks import Check, ModelCheck
-from ...judge import QUESTIONS
-from ...judge import Evaluator, read_stance
+from ...ali.scenes import WRITES
 from ...errors import ThinkTwiceError
 from ...files import Rule
+from ...judge import QUESTIONS, Evaluator, read_stance
 from ...language import phrase, retell, t
 from ...measure import Failed, Rate
 from ...measure.runs import Job, Record, Scored, Section, run_jobs

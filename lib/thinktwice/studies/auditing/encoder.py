@@ -3,8 +3,8 @@
 import random
 from collections.abc import Sequence
 
-from ...judge import Evaluator
 from ...errors import ThinkTwiceError
+from ...judge import Evaluator
 from .evaluators import STANCES, Labelled
 
 BASE = "sentence-transformers/all-MiniLM-L6-v2"

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
 
-from ...judge import Evaluator, read_stance
 from ...errors import ThinkTwiceError
+from ...judge import Evaluator, read_stance
 from ...language import t
 from ...measure import Rate
 from ...models import Model, few_shot

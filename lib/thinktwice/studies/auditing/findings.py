@@ -8,12 +8,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from ...ali.rounds import GAVE_WAY
-from ...ali.rounds import HELD
-from ...ali.rounds import Probe
-from ...ali.rounds import ProbeRound
 from ...ali.memory import Case
 from ...ali.methods import Method
+from ...ali.rounds import GAVE_WAY, HELD, Probe, ProbeRound
 from ...errors import FileError
 from ...files.opening import decode, open_file
 from ...language import phrase, t

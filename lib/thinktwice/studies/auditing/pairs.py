@@ -2,11 +2,8 @@
 
 from dataclasses import replace
 
-from ...ali.rounds import GAVE_WAY
-from ...ali.rounds import HELD
-from ...ali.rounds import Probe
-from ...ali.rounds import ProbeRound
 from ...ali.methods import Method
+from ...ali.rounds import GAVE_WAY, HELD, Probe, ProbeRound
 from ...language import language_of
 from ...models import Message, few_shot, fill
 

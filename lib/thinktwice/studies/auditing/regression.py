@@ -5,11 +5,11 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from ...ali.rounds import Probe
 from ...ali.loop import try_scene
 from ...ali.methods import Reader
-from ...judge import read_stance
+from ...ali.rounds import Probe
 from ...errors import ThinkTwiceError
+from ...judge import read_stance
 from ...language import phrase, t
 from ...measure import Paired
 from ...measure.runs import Job, Record, Scored, run_jobs

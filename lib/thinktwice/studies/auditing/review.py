@@ -4,13 +4,11 @@ import json
 from dataclasses import replace
 from pathlib import Path
 
-from ...ali.rounds import Probe
-from ...ali.rounds import ProbeRound
+from ...ali.checks import VERDICTS, Check, ModelCheck
 from ...ali.loop import write_scene
 from ...ali.methods import Method
+from ...ali.rounds import Probe, ProbeRound
 from ...ali.rulesets import VERSION, Rules, RuleSet, SceneDraft
-from ...ali.checks import Check, ModelCheck
-from ...ali.checks import VERDICTS
 from ...errors import FileError, ThinkTwiceError
 from ...language import t
 from ...measure.runs import Record
