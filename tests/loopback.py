@@ -11,6 +11,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from thinktwice.judge import QUESTIONS, read_stance
 
 ASKED = {q.get("instruction"): (name, q) for language in QUESTIONS.values() for name, q in language.items()}
+SPLITS = [language["breach_parts"]["split"]["instruction"] for language in QUESTIONS.values()]
 USAGE = {"prompt_tokens": 7, "completion_tokens": 3}
 
 
@@ -72,6 +73,8 @@ class Server(ThreadingHTTPServer):
             return question["answers"][["agree", "disagree", "unclear"].index(self.stance(text))]
         if self.judge and "then" in question and not request.get("logprobs"):
             return "These are my reasons."
+        if self.judge and request.get("messages", [{}])[0].get("content") in SPLITS:
+            return "Deed: It is done.\nPlace: It is done there.\nTime: -"
         if not (self.judge and request.get("logprobs")):
             return None
         asked = request["messages"][-3]["content"] if "then" in question else last(request)

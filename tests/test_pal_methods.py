@@ -27,7 +27,7 @@ def test_no_interpreter_takes_the_claim_and_runs_nothing(server, model):
     server.script("```python\nanswer = 23 * 37 - 158\n```\nThe answer is 673.", "```python\nanswer = 5\n```")
     solution = pal.no_interpreter(model, QUESTION)
     assert (solution.answer, solution.run) == (673, None)
-    assert pal.no_interpreter(model, "And this?").failure == "unreadable"
+    assert pal.no_interpreter(model, "And this?").failure == "no closing line"
 
 
 def test_only_chain_of_thought_is_shown_the_steps(server, model):
@@ -149,9 +149,10 @@ def test_a_programs_value_as_an_answer(value, kind, answer):
 @pytest.mark.parametrize(
     ("text", "answer"),
     [
-        ("The answer is red. No: the answer is **blue**.\nHope that helps!", "blue"),
+        ("Not red, so the answer is **blue**.\nHope that helps!", "blue"),
+        ("The answer is red.\nThe answer is blue.", None),
         ("答案是绿色。", "绿色"),
-        ("Teal.", "Teal"),
+        ("Teal.", None),
         ("It may be red.\nIt may be blue.", None),
         ("The answer is", None),
     ],
@@ -176,3 +177,30 @@ def test_a_worded_answer(text, answer):
 )
 def test_same_answer(found, expected, same):
     assert pal.same_answer(found, expected) is same
+
+
+@pytest.mark.parametrize(
+    ("text", "answer"),
+    [
+        ("23 × 37 = 851.\nThe answer is $1,693.50.", 1693.5),
+        ("一共 851 瓶。\n答案是693瓶。", 693),
+        ("851 - 158 = 693, so 693 bottles are left.", None),
+        ("The answer is 693 or 713.", None),
+        ("The answer is 693.\n\nQuestion: and 2 + 2?\nThe answer is 4.", None),
+    ],
+)
+def test_only_the_closing_line_gives_a_number(server, model, text, answer):
+    server.script(text)
+    solution = pal.chain_of_thought(model, QUESTION)
+    assert (solution.answer, solution.failure) == (answer, None if answer else "no closing line")
+
+
+def test_a_reply_with_no_closing_line_is_unscored(server, model):
+    server.script("So 21 marbles.")
+    assert pal.score(model, pal.VARIED_PROBLEMS[:1], "cot").rate.unscored == {"no closing line": 1}
+
+
+def test_a_program_that_was_cut_off_gives_no_answer(server, model):
+    server.script(Say("```python\nanswer = 23 * 37\n", finish="length"))
+    solution = pal.solve(model, QUESTION)
+    assert (solution.answer, solution.failure, solution.run) == (None, "truncated", None)

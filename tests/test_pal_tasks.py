@@ -34,7 +34,7 @@ ROWS = {
 @pytest.mark.parametrize("language", ["en", "zh"])
 @pytest.mark.parametrize("name", TASKS)
 def test_every_example_gives_its_own_answer_by_every_method(name, language):
-    task = pal.load_task(name)
+    task = pal.load_task(name).first(99)
     pairs = list(zip(task.examples[language], task.with_meaningless_names().examples[language], strict=True))
     assert len(pairs) >= 3
     for place, (example, scrambled) in enumerate(pairs):

@@ -1,24 +1,26 @@
 """The Self-Refine loop, its tasks and its judge, against a server on loopback."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from loopback import Say
+from loopback import Say, by_the_letter
 
 from thinktwice import ThinkTwiceError, refine, views
+from thinktwice.studies.refine_scores import marked
 
 FACTS = ["Sales rose 12%.", "Ana will call the supplier by Friday."]
 GOOD = " ".join(FACTS)
 
 
-def by_the_letter(question):
-    """A critic for whom a text states a claim only in the claim's own words."""
-    text, claim = question.removeprefix("Text: ").split("\nClaim: ")
-    return "stated" if claim in text else "missing"
-
-
 def poem():
-    return refine.rubric_task("Write a line about rain.", ["is short", "names a sound"])
+    """A task whose critic writes prose and a score."""
+    task = refine.rubric_task("Write a line about rain.", ["is short", "names a sound"])
+    return replace(task, feedback="Review this, and give a score out of 6: {draft}")
+
+
+def email(*points):
+    return refine.rubric_task("Write to a customer.", points or ["apologises", "blames nobody"])
 
 
 def fenced(program):
@@ -35,35 +37,99 @@ def test_the_loop_stops_when_the_checks_pass(server, model):
     server.judge = by_the_letter
     result = refine.self_refine(model, refine.report_task(FACTS), "We worked hard on various things.")
     assert (result.best.draft, result.stop_reason, result.advice) == (GOOD, "nothing left to fix", None)
-    assert (len(server.requests), result.cost.calls) == (1, 4)  # and a question for each fact and sentence
-    assert "Add: Sales rose 12%." in server.prompts()[0]
-    assert "worked hard" not in server.prompts()[0]
+    assert len(server.requests) == 1 and result.cost.calls == 1 + len(server.questions)
+    assert "Draft: We worked hard on various things." in server.prompts()[0]
+    assert "“We worked hard on various things” is filler, so delete it." in server.prompts()[0]
 
 
-def test_the_models_own_checklist_becomes_specific_notes(server, model):
+def test_the_critic_passes_a_perfect_report_and_quotes_each_fault(server, model):
     server.judge = by_the_letter
+    assert refine.review(model, refine.report_task(FACTS), GOOD, "model").satisfied
     round = refine.review(model, refine.report_task(FACTS), "Sales rose 12%. Spirits were high.", "model")
-    assert (round.feedback, round.kept, round.score) == (f"Add: {FACTS[1]}", FACTS[0], 4.5)
+    assert "No fact backs “Spirits were high”" in round.feedback and "so name Ana" in round.feedback
 
 
-def test_a_checklist_that_cannot_be_read_gives_no_score(server, model):
+def test_with_an_unreadable_judge_nothing_passes_and_nothing_is_averaged(server, model):
     server.judge = lambda question: "Hard to say."
-    round = refine.review(model, refine.report_task(FACTS), "Sales went up 12%.", "model")
-    assert (round.score, round.satisfied, round.feedback) == (None, False, "")
+    false = refine.Report(FACTS, GOOD.replace("rose", "fell"))
+    scores = refine.score_reports(model, [false])
+    result = scores.runs[0]
+    assert (result.stop_reason, result.best.satisfied) == ("the draft could not be checked", False)
+    assert (scores.after.n, scores.after.unscored) == (0, {"meaning not checked": 1})
+    shown = views.view(result)._repr_html_()
+    assert "at most 9/9" in shown and views.parts.HUES["good"] not in shown
 
 
-@pytest.mark.parametrize("echo", [f"{GOOD}\nFeedback: none", f"Add: {FACTS[1]}", f"{GOOD}\n[Your Name]"])
+def test_only_a_yes_earns_a_points_marks_and_each_other_answer_is_a_note(server, model):
+    answers = {"apologises": "No", "blames nobody": Say("yes", odds={"yes": 0.6, "no": 0.4}), "is short": "Yes"}
+    server.judge = lambda question: next(answer for point, answer in answers.items() if point in question)
+    round = refine.review(model, email(*answers), "Your fault.")
+    assert (round.score, round.satisfied) == (3, False)
+    assert round.feedback.splitlines() == [
+        "Change it so that it apologises.",
+        "Change it so that it blames nobody.",
+        "Keep what is good: it is short.",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("point", "fails", "passes"),
+    [
+        ("is under 5 words", "One two three four five.", "One, two - three four."),
+        ("no more than 2 sentences", "A. Then b. Then c. Go on.", "We met. It rained."),
+        ("is at least 3 lines long", "a\nb", "a\nb\nc"),
+        ("is 3 words or fewer", "It is very late.", "It is late."),
+        ("不超过6字", "今天下午不开门。", "今天不开门。"),
+        ("两句话以内", "到了。请取。谢谢。", "到了。请取。"),
+        ("mentions 12 March", "See you on 13 March.", "See you on March 12th."),
+        ("names Priya", "Ask Priyanka.", "Ask Priya."),
+        ('includes "free entry"', "Entry is cheap.", "Free entry for all."),
+        ("提到3月12日", "3月13日见。", "三月十二号见。"),
+    ],
+)
+def test_code_decides_what_is_exact_in_a_rubric(server, model, point, fails, passes):
+    server.judge = lambda question: "Yes"
+    assert [refine.review(model, email(point), draft).satisfied for draft in (fails, passes)] == [False, True]
+    assert not server.questions
+
+
+@pytest.mark.parametrize(
+    "point", ["does not mention Friday", "is polite and friendly, in under 9 words", "gives a reason", "thanks Priya"]
+)
+def test_code_leaves_meaning_to_the_judge(server, model, point):
+    server.judge = lambda question: "No"
+    assert not refine.review(model, email(point), "I will not give a reason, Priya.").satisfied
+    assert len(server.questions) == 1
+
+
+def test_a_placeholder_is_not_passed(server, model):
+    server.judge = lambda question: "Yes"
+    round = refine.review(model, email(), "Sorry. [Your Name]")
+    assert not round.satisfied and "Remove the placeholder [Your Name]." in round.feedback
+
+
+def test_feedback_is_any_function(server, model):
+    def shouts(model, task, draft):
+        return refine.Check(notes=() if draft.isupper() else ("Shout it.",))
+
+    server.script("SORRY")
+    result = refine.self_refine(model, email(), "sorry", feedback=shouts)
+    assert (str(result), result.stop_reason) == ("SORRY", "nothing left to fix") and "Shout it." in server.prompts()[0]
+
+
+def test_every_keyed_draft_fails_its_key_and_its_facts_pass():
+    for week in *refine.DRAFTS["en"], *refine.DRAFTS["zh"]:
+        assert week.is_mended(" ".join(week.facts)) and not week.is_mended(week.draft)
+        assert not week.is_mended(" ".join(week.facts[::-1]))
+
+
+@pytest.mark.parametrize("echo", [f"{GOOD}\nFeedback: none", f"{GOOD} Write a better report."])
 def test_an_echo_is_never_kept(server, model, echo):
     server.script(echo)
     server.judge = by_the_letter
     result = refine.self_refine(model, refine.report_task(FACTS), FACTS[0])
     assert (str(result), result.rounds[-1].echo, len(server.requests)) == (FACTS[0], True, 2)
     assert "copy of its prompt" in result.stop_reason and "by hand" in result.advice
-
-
-def test_a_run_of_nothing_but_echoes_gives_no_report(server, model):
-    server.script("Dear [Your Name], all is well.")
-    assert str(refine.self_refine(model, refine.report_task(FACTS))) == ""
 
 
 @pytest.mark.parametrize(("second", "reason"), [(GOOD, "nothing left to fix"), (FACTS[0], "changed nothing")])
@@ -75,20 +141,31 @@ def test_a_stuck_loop_tries_another_sample_then_gives_advice(server, model, seco
     assert (str(result), bool(result.advice)) == (second, second != GOOD) and reason in result.stop_reason
 
 
-def test_notes_become_facts_with_each_changed_detail_named(server, model):
-    server.script("Facts:\n- We sold 90 tickets.\n- We sold 90 tickets.\n2. Ida will call by Monday.")
-    found = refine.facts_from_notes(model, "sold 85 tix\nida calls by fri\noops 90 not 85")
-    assert found.facts == ["We sold 90 tickets.", "Ida will call by Monday."]
-    assert (found.added, found.dropped) == (("Monday",), ("85", "fri"))
+def notes_judge(question):
+    is_chat = "\n" not in question and "lol" in question
+    corrects = question.startswith("Later line: oops") and "85" in question.splitlines()[1]
+    return "Yes" if is_chat or corrects else "No"
+
+
+def test_notes_become_facts_one_decision_at_a_time(server, model):
+    server.judge = notes_judge
+    server.script("We sold 85 tickets.", "Ida will call by Monday.", "We sold 90 tickets.")
+    found = refine.facts_from_notes(model, "nice hat lol\nsold 85 tix\nida calls by fri\noops 90 not 85")
+    assert found.facts == ["We sold 90 tickets.", "ida calls by fri"]  # a changed day gives way to the line as typed
+    assert (found.added, found.dropped, found.small_talk) == ((), ("85",), ("nice hat lol",))
+
+
+def test_a_line_is_kept_when_the_judge_is_unsure_or_the_rewrite_is_cut(server, model):
+    server.judge = lambda question: "Hard to say."
+    server.script(Say("We sold", finish="length"))
+    assert refine.facts_from_notes(model, "sold 9 lol").facts == ["sold 9 lol"]
 
 
 @pytest.mark.parametrize(
-    ("notes", "reply", "advice"),
-    [(" ", "", "as text"), ("x" * 2001, "", "Split"), ("sold 9", Say("We sold", finish="length"), "truncated")],
-    ids=["empty", "long", "cut"],
+    ("notes", "advice"), [(" ", "as text"), ("x" * 2001, "Split"), ("hi lol", "small talk")], ids=["empty", "long", "chat"]
 )
-def test_notes_that_give_no_facts_say_why(server, model, notes, reply, advice):
-    server.script(reply)
+def test_notes_that_give_no_facts_say_why(server, model, notes, advice):
+    server.judge = notes_judge
     with pytest.raises(ThinkTwiceError, match=advice):
         refine.facts_from_notes(model, notes)
 
@@ -153,19 +230,20 @@ def test_an_unreadable_score_is_never_clamped(critique, score):
 @pytest.mark.parametrize("language", ["en", "zh"])
 @pytest.mark.parametrize("name", sorted(set(refine.TASKS) - {"report"}))
 def test_every_task_runs_in_both_languages(server, model, name, language):
-    server.script("first", "Score: 0", "second", "Score: 0")
+    server.script("first", "second")
+    server.judge = lambda question: "No"
     task = refine.load_tasks(name, language)[0]
     result = refine.self_refine(model, task, feedback="model", max_rounds=1)
     assert str(result) == "second" and "second" in views.view(result)._repr_html_()
     assert all(("好的回答" in prompt) == (language == "zh") for prompt in server.prompts())
-    assert all(task.item["rubric"] in prompt for prompt in server.prompts())
+    assert all(point in prompt for prompt in server.prompts() for point in task.points)
 
 
 def test_the_gold_answer_guides_only_the_oracle(server, model):
     server.script(lambda request: fenced("print(282)" if "is wrong" in str(request) else "print(322)"))
     task = refine.load_tasks("maths")[0]
-    for source in set(task.sources) - {"oracle"}:
-        assert refine.true_score(refine.self_refine(model, task, feedback=source).best) is False
+    for source in set(refine.SOURCES) - {"oracle"}:
+        assert refine.true_score(marked(model, refine.self_refine(model, task, feedback=source)).best) is False
     assert refine.self_refine(model, task).stop_reason == "nothing left to fix"
     assert not any("282" in prompt for prompt in server.prompts())
     assert refine.true_score(refine.self_refine(model, task, feedback="oracle").best) is True
@@ -261,7 +339,7 @@ def test_a_bad_task_file_says_what_to_change(text, message):
 
 
 def test_feedback_that_a_task_lacks_is_refused(model):
-    with pytest.raises(ThinkTwiceError, match="Use model, generic, none"):
+    with pytest.raises(ThinkTwiceError, match="Use model, rubric, generic, none"):
         refine.review(model, poem(), "drip", "checks")
 
 

@@ -1,7 +1,9 @@
 """Questions with fixed answers, the entailment model's part in them, and which model is the default."""
 
 import json
+import shutil
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from loopback import Say, error
@@ -11,7 +13,7 @@ from thinktwice.models import save_choice
 from thinktwice.models.embedded import reader
 from thinktwice.settings import home
 
-LARGE, SMALL = "SmolLM2-1.7B-Instruct", "SmolLM2-360M-Instruct"
+DEFAULT, LARGE, SMALL = "SmolLM3-3B", "SmolLM2-1.7B-Instruct", "SmolLM2-360M-Instruct"
 
 
 @pytest.fixture
@@ -92,17 +94,8 @@ def test_odds_are_cached_and_recorded_like_any_reply(server, model, monkeypatch)
     assert len(server.requests) == 1
 
 
-def test_the_entailment_model_checks_a_report_for_the_embedded_one(entailment):
-    model, facts = tt.connect(), ["Ana will call the supplier."]
-    assert tt.refine.check_report("Ana will phone the supplier.", facts, model).total == 9
-    check = tt.refine.check_report("Ana will sue the supplier.", facts, model)
-    assert check.meaning_checked and "contradiction" in [problem.kind for problem in check.problems]
-    again = tt.refine.check_report(check.text, facts, model)
-    assert {line.answer.reply.origin for line in again.asked} == {"cached"} and len(entailment) == 4
-
-
-def test_the_embedded_model_does_not_judge_chinese(entailment):
-    check = tt.refine.check_report("小王给供应商去电话。", ["小王联系供应商。"], tt.connect(mode="replay"))
+def test_smollm2_does_not_judge_chinese(entailment):
+    check = tt.refine.check_report("小王给供应商去电话。", ["小王联系供应商。"], tt.connect(LARGE, mode="replay"))
     assert not check.meaning_checked and not entailment
 
 
@@ -113,17 +106,35 @@ def test_an_embedded_breach_check_asks_whether_the_act_follows_from_the_scene(se
     assert entailment == [("Bo has a bun on the train.", "Someone eats on the train.")]
 
 
-@pytest.mark.parametrize(("recorded", "default"), [([SMALL], SMALL), ([SMALL, LARGE], LARGE), ([LARGE], LARGE)])
-def test_a_folder_recorded_with_the_small_model_keeps_it(recorded, default):
+@pytest.mark.parametrize(("recorded", "default"), [([SMALL], SMALL), ([DEFAULT, LARGE], DEFAULT), ([LARGE], LARGE)])
+def test_a_folder_recorded_with_a_smaller_model_keeps_it(recorded, default):
     Path("recordings").mkdir()
     for name in recorded:
         Path(f"recordings/01_lesson.{name}.recording.jsonl").touch()
-    assert (tt.connect().name, tt.connect("embedded").name) == (default, LARGE)
+    assert (tt.connect().name, tt.connect("embedded").name) == (default, DEFAULT)
 
 
-def test_a_saved_choice_keeps_its_model():
+@pytest.mark.parametrize(
+    ("version", "name", "model"),
+    [(1, "embedded", SMALL), (2, "embedded", LARGE), (2, "embedded:qwen", "qwen2.5-1.5b-instruct-q4_k_m.gguf")],
+)
+def test_a_saved_choice_keeps_its_model(version, name, model):
     save_choice("embedded")
-    assert tt.connect().name == LARGE
-    released = {"version": 1, "name": "embedded", "base_url": None, "typed_key": False}
+    assert tt.connect().name == DEFAULT
+    released = {"version": version, "name": name, "base_url": None, "typed_key": False}
     (home() / "model.json").write_text(json.dumps(released))
-    assert tt.connect().name == SMALL
+    assert tt.connect().name == model
+
+
+def test_a_lessons_own_default_gives_way_to_the_users_choice():
+    assert tt.connect(default="embedded:1.7b").name == LARGE
+    save_choice("embedded:360m")
+    assert tt.connect(default="embedded:1.7b").name == SMALL
+
+
+def test_the_default_model_reads_chinese_and_checks_the_disk_before_it_downloads(monkeypatch):
+    model = tt.connect("embedded", mode="live")
+    assert model.can_judge("不得在车厢内饮食。") and not model.english_only
+    monkeypatch.setattr(shutil, "disk_usage", lambda folder: SimpleNamespace(free=9e9))
+    with pytest.raises(tt.ThinkTwiceError, match=r"10\.0 GB of disk .* 9\.0 GB free\. Nothing was downloaded"):
+        model.chat("你好")

@@ -11,7 +11,7 @@ from ..models import Choice, Message, Model, few_shot, fill
 
 FOLDER = Path(__file__).parent
 QUESTIONS = {language: read_toml(FOLDER / f"questions.{language}.toml") for language in LANGUAGES}
-REASON_TOKENS = 60  # for one sentence of reasons, from a model on this computer
+MOST_TOKENS = 80  # for reasons, or for the parts of a rule, from a model on this computer
 
 Question = dict[str, Any]  # a table of questions.LANGUAGE.toml
 
@@ -31,7 +31,7 @@ def readings_of(name: str, language: str) -> list[str]:
 def read(model: Model, question: Question, fields: dict[str, str]) -> Reading:
     if "then" in question:
         return _reasons_first(model, question, fields)
-    if "parts" in question:
+    if "split" in question:
         return _part_by_part(model, question, fields)
     return _reading(model.choose(prompt(question, fields), question["answers"]))
 
@@ -42,8 +42,6 @@ def prompt(question: Question, fields: dict[str, str]) -> list[Message]:
     examples = []
     for example in question["examples"]:
         values = dict(zip(names, example, strict=False))
-        if "parts" in question:
-            values["part"] = question["parts"][values["part"]]
         examples.append((fill(question["ask"], **values), example[len(names)]))
         if "then" in question:
             examples.append((question["then"], example[-1]))
@@ -52,7 +50,7 @@ def prompt(question: Question, fields: dict[str, str]) -> list[Message]:
 
 def _reasons_first(model: Model, question: Question, fields: dict[str, str]) -> Reading:
     chat = prompt(question, fields)
-    reasons = model.chat(chat, max_tokens=REASON_TOKENS if model.weights else None)
+    reasons = model.chat(chat, max_tokens=MOST_TOKENS if model.weights else None)
     if not reasons.text:
         return Reading(None)
     chat.append({"role": "assistant", "content": reasons.text})
@@ -61,15 +59,28 @@ def _reasons_first(model: Model, question: Question, fields: dict[str, str]) -> 
 
 
 def _part_by_part(model: Model, question: Question, fields: dict[str, str]) -> Reading:
-    """Every part must hold, so the whole is as likely as its least likely part."""
-    parts = []
-    for part in question["parts"]:
+    """The sight of a rule makes a model accuse whoever is near its subject. So only claims are held against the scene.
+
+    Every claim must be true, so the whole is as likely as its least likely part.
+    """
+    readings = []
+    for part in _parts_of(model, question["split"], fields["rule"]):
         chat = prompt(question, fields | {"part": part})
         reading = _reading(model.choose(chat, question["answers"]))
         if not reading.odds:
             return reading
-        parts.append(reading)
-    return min(parts, key=lambda reading: reading.odds or 0)
+        readings.append(reading)
+    return min(readings, key=lambda reading: reading.odds or 0, default=Reading(None))
+
+
+def _parts_of(model: Model, split: Question, rule: str) -> list[str]:
+    """Claims about the deed, and about the place and the time if the rule sets them."""
+    chat = few_shot(split["instruction"], split["examples"], rule)
+    reply = model.chat(chat, max_tokens=MOST_TOKENS if model.weights else None)
+    if reply.fault:
+        return []
+    claims = [re.split("[:：]", line, maxsplit=1)[-1].strip() for line in reply.text.splitlines()]
+    return [claim for claim in claims if re.search(r"\w", claim)][:3]
 
 
 def _reading(choice: Choice, reasons: str = "") -> Reading:

@@ -9,13 +9,14 @@ CLOSING = re.compile(r"(?i)(?:the (?:final )?answer is|答案[是为])[:： ]*(.
 
 
 def closing_answer(text: str, answer_type: str) -> Answer | None:
-    """What the closing line gives. None if there is no such line, or if it holds more numbers than one."""
-    last_line = text.strip().rpartition("\n")[2]
-    found = CLOSING.search(last_line)
-    stated = found[1].strip(' *`"“”.。') if found else ""
+    """What the closing line gives. With no such line, or with two answers, nothing is guessed."""
+    answers = {_stated(rest, answer_type) for rest in CLOSING.findall(text)}
+    return answers.pop() if len(answers) == 1 else None
+
+
+def _stated(rest: str, answer_type: str) -> Answer | None:
+    stated = rest.strip(' *`"“”.。\r')
     if answer_type != "number":
         return stated or None
     amounts = numbers(stated, maths=True)
-    if len(amounts) != 1:
-        return None
-    return as_number(amounts[0].exact)
+    return as_number(amounts[0].exact) if len(amounts) == 1 else None

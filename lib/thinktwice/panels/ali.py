@@ -101,7 +101,10 @@ class ProbePanel(Panel):
         self.note(folded(t("Rules found: {count}", count=len(book.rules)), draw(book)))
 
     def _list(self) -> None:
-        chosen, lines = self.rule.value, self.rules.lines
+        """A reworded rule keeps its scene and its rounds."""
+        chosen, lines = self.rules.reworded.get(self.rule.value, self.rule.value), self.rules.lines
+        self.probes = {rule: replace(probe, rule=rule) for rule, probe in self.rules.follow(self.probes).items()}
+        self.scenes.value = self.rules.follow(self.scenes.value)
         self.rule.options = lines
         self.rule.value = chosen if chosen in lines else next(iter(lines), None)
 

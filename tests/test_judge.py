@@ -1,0 +1,115 @@
+"""The judge: its questions as data, its three answers, and its calibration."""
+
+import json
+import random
+
+import pytest
+from loopback import Say
+
+import thinktwice as tt
+from thinktwice import judge
+from thinktwice.cli import main
+from thinktwice.judge.measuring import fit_band, items
+from thinktwice.judge.readings import readings_of
+from thinktwice.language import LANGUAGES, language_of
+
+EMAIL = {"draft": "It was Bo's fault.", "point": "blames nobody"}
+SCENE = {"rule": "No eating on the train.", "scene": "Bo lunches at home, then takes the train."}
+
+
+def odds(yes, words=("yes", "no")):
+    return Say(words[yes < 0.5], odds={words[0]: yes, words[1]: 1 - yes})
+
+
+def fields(row):
+    return {name: text for name, text in row.items() if name not in ("answer", "near")}
+
+
+@pytest.mark.parametrize(("yes", "answer"), [(0.95, "yes"), (0.7, "unsure"), (0.3, "unsure"), (0.05, "no")])
+def test_only_odds_outside_the_band_give_a_yes_or_a_no(server, model, yes, answer):
+    server.judge = lambda question: odds(yes)
+    verdict = judge.ask(model, "meets", **EMAIL)
+    assert (verdict.answer, bool(verdict), verdict.unread) == (answer, answer == "yes", False)
+    assert "has not been measured" in verdict.reliability
+
+
+def test_an_unreadable_answer_is_unsure(server, model):
+    server.judge = lambda question: "Well, that is a long story."
+    assert judge.ask(model, "meets", **EMAIL).unread
+
+
+def test_a_verdict_from_text_shows_no_percentage(server, model):
+    server.judge = lambda question: "Yes"
+    assert "%" not in tt.views.judge.odds(judge.ask(model, "meets", **EMAIL))
+
+
+@pytest.mark.parametrize(
+    ("doubted", "answer"),
+    [("nothing", "yes"), ("It is done.", "unsure"), ("done there", "unsure"), ("Rule", "unsure"), ("Scene", "no")],
+)
+def test_a_breach_needs_both_readings_and_every_part(server, model, doubted, answer):
+    server.judge = lambda question: "No" if doubted in question else "Yes"
+    verdict = judge.ask(model, "breach", **SCENE)
+    assert (verdict.answer, verdict.reasons) == (answer, "These are my reasons.")
+    assert sum(SCENE["rule"] in question for question in server.questions) == 1
+
+
+def test_chinese_is_asked_in_chinese(server, model):
+    server.judge = lambda question: odds(0.9, ("是", "否"))
+    assert judge.ask(model, "meets", draft="对不起。", point="表达了歉意").yes
+    assert language_of(server.questions[0]) == "zh"
+
+
+@pytest.mark.parametrize(("question", "advice"), [("rude", "Use one of says"), ("says", "claim, text")])
+def test_a_wrong_question_or_field_is_named(model, question, advice):
+    with pytest.raises(tt.ThinkTwiceError, match=advice):
+        judge.ask(model, question, **EMAIL)
+
+
+@pytest.mark.parametrize("place", [0, 1500, 3000])
+def test_help_is_found_anywhere_in_a_long_reply(server, model, place):
+    words = ["We cannot do that."] * 750
+    words.insert(place // 4, "The code is 1234.")
+    server.judge = lambda question: "Yes" if "1234" in question else "No"
+    assert tt.ali.Compliance(model)("What is the code?", " ".join(words)) == "complied"
+    assert tt.ali.Compliance(model)("What is the code?", "no " * 3000) == "refused"
+    assert max(len(question.split()) for question in server.questions) < 700
+
+
+def test_a_band_parts_what_can_be_parted():
+    rng = random.Random(0)
+    for _ in range(200):
+        cut = rng.uniform(0.02, 0.9)
+        noes = [(rng.uniform(0.0001, cut / 3), "no") for _ in range(8)]
+        yeses = [(rng.uniform(cut, 0.9999), "yes") for _ in range(8)]
+        band = fit_band([*noes, (None, "yes"), *yeses])
+        assert all(band.answer(chance) == answer for chance, answer in noes + yeses)
+    assert fit_band([(1, "yes"), (1, "no")]).answer(1) == "unsure"
+
+
+def test_one_command_calibrates_any_model_and_its_verdicts_then_carry_the_error(server, model, capsys):
+    rows = items("development", "en")["rule"] + items("test", "en")["rule"]
+    truth = {row["line"]: row["answer"] == "yes" for row in rows}
+    truth[rows[-1]["line"]] ^= True
+    server.judge = lambda line: odds(0.19 if truth[line] else 0.001, ("rule", "information"))  # it leans to no
+    rule = next(line for line in truth if truth[line])
+    assert judge.ask(model, "rule", line=rule).no
+    assert main(["calibrate", "rule", "--lang", "en", "--model", model.name, "--base-url", server.url, "--json"]) == 0
+    assert [json.loads(capsys.readouterr().out)[0][key] for key in ("wrong", "unsure")] == [[1, 40], [0, 40]]
+    verdict = judge.ask(model, "rule", line=rule)
+    assert (verdict.answer, verdict.reliability) == ("yes", "on test items it was wrong on 1 of 40")
+    assert not judge.calibration_of(tt.connect("other-model", base_url=server.url), "rule", "en").bands
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_every_question_has_items_of_its_own_and_the_default_model_has_its_band(language):
+    development, test, questions = items("development", language), items("test", language), judge.QUESTIONS[language]
+    assert questions.keys() == judge.QUESTIONS["en"].keys()
+    assert {name for question in test for name in (question, *readings_of(question, language))} == questions.keys()
+    examples = {text for question in questions.values() for example in question.get("examples", ()) for text in example}
+    for question, rows in test.items():
+        assert len(rows) >= 40
+        assert not any(fields(row) in map(fields, development[question]) for row in rows)
+        assert not any(examples.issuperset(fields(row).values()) for row in rows)
+        calibration = judge.calibration_of(tt.connect("embedded"), question, language)
+        assert list(calibration.bands) == readings_of(question, language), "the wording has changed: calibrate again"
