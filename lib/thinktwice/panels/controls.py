@@ -1,12 +1,15 @@
 """The controls that panels are made of, and their style sheet."""
 
+from collections import Counter
 from collections.abc import Iterable
+from typing import Any, TypeVar
 
 import ipywidgets as widgets
 
 from ..views import view
 from .inputs import Held
 
+Value = TypeVar("Value")
 BUTTON = {"width": "auto", "flex": "0 0 auto"}
 WIDE = {"width": "99%"}
 # The browser marks a widget as disconnected when its kernel restarts, so only a style can tell the learner.
@@ -28,6 +31,9 @@ class Lines(widgets.Textarea):
     def __init__(self, label: str, lines: Iterable[str] = (), rows: int = 5, placeholder: str = "") -> None:
         super().__init__(description=label, rows=rows, placeholder=placeholder, layout=WIDE)
         self.offered = Held(value=[])
+        self.reworded: dict[str, str] = {}  # each line that the last edit changed, with its new wording
+        self._wordings = [""]  # of each line, or what it said before it was emptied
+        self.observe(self._follow_edit, "value")
         self.offer(lines)
 
     @property
@@ -39,8 +45,34 @@ class Lines(widgets.Textarea):
         offered = list(map(one_line, lines))
         not_typed = {*self.offered.value, *offered}
         typed = [line for line in self.lines if line not in not_typed]
+        self._wordings = []  # these are other lines, and no rewording of the old ones
         self.offered.value, self.value = offered, "\n".join(offered + typed)
+        self._wordings = _rows(self.value)
         return len(typed)
+
+    def _follow_edit(self, change: Any) -> None:
+        old, new = _rows(change.old), _rows(change.new)
+        wordings, present = list(new), Counter(new)
+        self.reworded = {}
+        if len(self._wordings) == len(old) == len(new):  # no line was added or removed
+            for place, before in enumerate(self._wordings):
+                if not new[place] or present[new[place]] > 1:  # on the way to another wording
+                    wordings[place] = before
+                elif before and before not in present:
+                    self.reworded[before] = new[place]
+        self._wordings = wordings
+
+    def follow(self, by_line: dict[str, Value]) -> dict[str, Value]:
+        """What is kept for each line, moved to that line's new wording. Nothing is written over."""
+        moved = dict(by_line)
+        for old, new in self.reworded.items():
+            if old in moved and new not in moved:
+                moved[new] = moved.pop(old)
+        return moved
+
+
+def _rows(text: str) -> list[str]:
+    return [one_line(line) for line in text.split("\n")]
 
 
 def one_line(text: str) -> str:

@@ -164,25 +164,46 @@ class Panel:
         self._before_restore: dict[str, Any] = {}
         self.save = self.button(t("Save the result"), self._save)
         self.restore = self.button(t("Restore the example"), self._restore)
-        self.keeping.children = self.save, self.restore
+        self.other = self.button(t("Show another copy's input"), self._swap)
+        self.keeping.children = self.save, self.restore, self.other
         self.guard(self._bring_back)
         for name, control in controls.items():
             self.on_change(partial(self._write_input, name), control)
 
+    def assign(self, values: dict[str, Any]) -> None:
+        self.inputs.assign(values)
+
     def _bring_back(self) -> None:
         if kept := self.inputs.read():
-            self.inputs.assign(self.inputs.example | kept)
+            self.assign(self.inputs.example | kept)
             self.earlier.value = ""
             self.say(small(t("This is your own input, kept from last time.")))
+        self._tell_of_files()
+
+    def _swap(self) -> None:
+        self.inputs.swap()
+        kept = self.inputs.read()
+        self.assign(self.inputs.example | kept)
+        self.say()
+        self._tell_of_files()
+
+    def _tell_of_files(self) -> None:
+        for path in self.inputs.damaged:
+            self.warn(t("{path} is damaged, or from a newer course. That field shows the example.", path=path))
+        others = self.inputs.others()
+        reveal(self.other, others)
+        if others:
+            self.note(small(t("Another copy of this panel had other input. That is kept too.")))
 
     def _write_input(self, name: str) -> None:
         self._before_restore, self.restore.description = {}, t("Restore the example")
         self.inputs.write(name)
+        reveal(self.other, self.inputs.others())
 
     def _restore(self) -> None:
         """The same button undoes this, until something else is changed."""
         now, before = self.inputs.values(), self._before_restore
-        self.inputs.assign(before or self.inputs.example)
+        self.assign(before or self.inputs.example)
         self.say(small(t("Your input is back.") if before else t("This is the example.")))
         if not before and now != self.inputs.example:
             self._before_restore, self.restore.description = now, t("Bring back my input")
