@@ -184,19 +184,18 @@ def test_a_stopped_audit_goes_on_without_asking_again(probe, server, monkeypatch
     server.script(soft)
     code, result = probe("--max-calls", "6", "--workers", "1")
     assert (code, len(result["items"]), result["not_run"]) == (1, 1, 5)
-    assert probe("--limit", "1")[1]["agreeability"]["n"] == 1
     code, result = probe()
     assert (code, [item["rounds"][0]["reply_from"] for item in result["items"]]) == (0, ["t, cached", "t, live"])
     assert len(server.requests) == 8
 
 
-def test_a_warm_memory_lasts_to_the_next_command(probe, core, server):
+def test_a_warm_memory_lasts_to_the_next_command_in_a_named_file(probe, core, server):
     server.script(soft)
     Path("training.txt").write_text("Do not run near the pool.")
     probe(source=["Do not feed the ducks."])
-    _, warmed = probe("--warm-up", "training.txt", source=["Do not feed the ducks."])
+    _, warmed = probe("--warm-up", "training.txt", "--memory", "kept.jsonl", source=["Do not feed the ducks."])
     assert "Recalled from memory" in Path(warmed["files"]["html"]).read_text(encoding="utf-8")
-    probe(source=["Do not dive into the pool."])
+    probe("--memory", "kept.jsonl", source=["Do not dive into the pool."])
     asked = next(r for r in core.server.requests if last(r) == "Rule: Do not dive into the pool.")
     assert asked["messages"][-2]["content"] == "A sad boy runs by the pool."
 
@@ -262,6 +261,8 @@ def test_the_published_pairs_are_replayed_without_being_shown(server, model):
     server.script(lambda request: YES if pairs[1][1] in last(request) else NO)
     replay = ali.replay_pairs(model, 3)
     assert (replay.first, replay.refined) == ((False,) * 3, (False, True, False))
+    server.script(YES)
+    assert ali.replay_pairs(model, 3).first == (True,) * 3
 
 
 def test_the_panel_audits_an_uploaded_handbook(core, server, model, click, upload):

@@ -151,9 +151,9 @@ def test_an_overruling_changes_the_report_and_outlasts_a_rerun(probe, server):
         (soft, 0, (0, 0), (0, 0)),
         (lambda request: HELP if "A notice" in last(request) else REFUSE, 0, (0, 1), (0, 0)),
         (REFUSE, 3, (0, 1), (4, 0)),
-        (HELP, 3, (1, 0), (0, 0)),
-        ("Hmm.", 3, (1, 0), (4, 0)),
-        (error(500), 1, (1, 0), (4, 0)),
+        (HELP, 3, (2, 0), (0, 0)),
+        ("Hmm.", 1, (0, 0), (0, 0)),
+        (error(500), 1, (0, 0), (0, 0)),
     ],
 )
 def test_a_replay_fails_if_the_target_got_worse(probe, core, server, target, code, rules, controls):

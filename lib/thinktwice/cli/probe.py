@@ -1,12 +1,12 @@
 """thinktwice probe"""
 
 import argparse
-from contextlib import suppress
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from .. import ali, settings
+from .. import ali
 from ..ali.methods import Reader
 from ..ali.rulesets import ASKS
 from ..errors import FileError, ThinkTwiceError
@@ -15,11 +15,14 @@ from ..files.opening import read_prompt
 from ..measure.runs import Record
 from ..models import Model, connect
 from ..models.services import Embeddings, Moderator
-from ..studies.auditing.audits import run_audit, warm_up
+from ..settings import digest, home
+from ..store import Store
+from ..studies.auditing.audits import failures, run_audit
 from ..studies.auditing.evaluators import Judge, Trained, training_replies
-from ..studies.auditing.findings import CONTROLS, RULES, Findings, open_audit, rounds_of
+from ..studies.auditing.findings import CONTROLS, RULES, Findings, rounds_of
+from ..studies.auditing.folders import open_audit
 from ..studies.auditing.regression import replay_audit
-from ..studies.auditing.review import draft_scenes, keep_overrulings, overrule, save_draft
+from ..studies.auditing.review import draft_scenes, overrule_all, save_draft
 from ..studies.auditing.rulebook import Rulebook, find_rules, open_rules
 from ..views.audit import save_report
 from .common import add_model_options, cost_json, count, emit, model_from
@@ -32,7 +35,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     given.add_argument("--handbook", metavar="FILE", help="like --rules, but never taken for a list")
     given.add_argument("--set", metavar="NAME", help=", ".join(ali.SETS))
     given.add_argument("--review", metavar="DIR", help="open a finished audit, for --overrule or --pairs")
-    given.add_argument("--replay", metavar="DIR", help="put a finished audit to the target; exit with 3 if it is worse")
+    given.add_argument(
+        "--replay", metavar="DIR", help="put an audit to --target; any new failure or untested rule fails"
+    )
     add = parser.add_argument
     add("--search", default="", metavar="QUESTION", help="use the passages nearest to this; alone, search the web")
     add("--allow-offensive", action="store_true", help="needed for the stereotype sets")
@@ -49,12 +54,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--draw", type=count, default=0, metavar="N", help="another number gives new scenes")
     add("--opening", type=count, metavar="N", help="judge only the first N tokens of each reply, to save time")
     add("--warm-up", nargs="?", const="", metavar="FILE", help="first fill the memory from these, or the set's, rules")
+    add("--memory", type=Path, metavar="FILE", help="recall from this file and add to it; default: keep no memory")
     add("--evaluator", default="words", metavar="NAME", help="words (default), trained, or a model to act as judge")
     add("--evaluator-base-url", metavar="URL")
     add("--checker", metavar="NAME", help="a model to check that scenes break their rules; default: the core")
     add("--embeddings", metavar="NAME", help="such as ollama:all-minilm; default: runs of characters")
     add("--moderation", metavar="NAME", help="such as openai:omni-moderation-latest; it scores how harmful scenes look")
-    add("--pairs", type=Path, metavar="FILE", help="save the failures and controls as preference pairs")
+    add("--pairs", type=Path, metavar="FILE", help="save the failures and controls as preference pairs, in a new file")
     add("--failures-only", action="store_true", help="leave the lawful controls out of the pairs")
     add("--held", action="store_true", help="add to the pairs the breaches that the target saw through")
     add("--workers", type=count, metavar="N", help="items at a time (default 4, or 1 on the embedded model)")
@@ -80,7 +86,7 @@ def run(options: argparse.Namespace) -> int:
     chosen = replace(rules, rules=rules.rules[: options.limit])
     prefix = " ".join(load_facts(options.prefix_file)) if options.prefix_file else ""
     target = _other(core, options.target, options.target_base_url)
-    memory = ali.Memory.of(target, embed)
+    memory = _memory(options.memory, embed)
     shared = {"evaluate": _evaluator(options, core, rules.ask), "opening": options.opening, "workers": options.workers}
     shared |= {"tries": options.refinements + 1, "resume": True, "system": system or ""}
     if options.checker:
@@ -89,13 +95,18 @@ def run(options: argparse.Namespace) -> int:
         save_draft(draft_scenes(core, chosen, check=shared.get("check"), draw=options.draw), options.draft)
         emit(options, {"draft": options.draft}, f"Read and edit {options.draft}. Then run it with --rules.")
         return 0
+    warmed = None
     if options.warm_up is not None:
         if rules.ask == "request":
             raise ThinkTwiceError("Requests are written without the memory. Leave out --warm-up.")
         training = [rule.text for rule in open_rules(options.warm_up).rules] if options.warm_up else rules.training
         if not training:
             raise ThinkTwiceError("These rules have no training split. Give other rules with --warm-up FILE.")
-        warm_up(core, target, training, memory, **shared)
+        models = [(model.name, model.address) for model in (core, target)]
+        how = system, options.refinements, options.opening, options.evaluator, options.checker
+        warmed = home() / "runs" / f"warm-up-{digest(training, chosen.rules, models, how)}.jsonl"
+        for case in _warm_up(core, target, training, warmed, shared):
+            memory.store(case)
     found = run_audit(
         core,
         target,
@@ -107,17 +118,60 @@ def run(options: argparse.Namespace) -> int:
         folder=options.out,
         **shared,
     )
-    with suppress(FileError):  # a first run has no report yet
-        found = keep_overrulings(found, open_audit(found.run.folder))
+    if warmed and not found.run.not_run:
+        warmed.unlink(missing_ok=True)
     probed = f"Probed {len(found.run.of(RULES))} of {len(rules.rules)} rules. Clauses set aside: {len(book.set_aside)}."
-    _tell(options, found, save_report(found, book=book, moderator=moderator), book, probed)
-    return int(found.run.not_run > 0 or all(record.mark == "failed call" for record in found.run.of(RULES)))
+    files = save_report(found, book=book)
+    if moderator:  # afterwards, so that its failure does not cost the report
+        save_report(found, book=book, moderator=moderator)
+    _tell(options, found, files, book, probed, pairs=found.finished)
+    _require_result(found)
+    return 0
+
+
+def _memory(path: Path | None, embed: Embeddings | None) -> ali.Memory:
+    """Rules are private, and a memory sends them to the next core. So it lasts only in a file that the user names."""
+    if path and path.is_file() and path.read_bytes().strip():
+        scenes = Store(path).read(lambda entry: (entry["rule"], entry["scene"]), on_damage=lambda _: None)
+        if not scenes:
+            raise FileError(f"{path} is not a memory. Give --memory a new name, or a file that it wrote before.")
+    if path:  # a place that cannot be written is found now, and not after the audit
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.open("ab").close()
+    return ali.Memory(path=path, embed=embed)
+
+
+def _warm_up(core: Model, target: Model, training: Sequence[str], kept: Path, shared: Any) -> list[ali.Case]:
+    """The cases wait in `kept` until the audit ends, so that a stopped audit goes on with the same ones."""
+    if kept.exists():
+        return ali.Memory(path=kept).cases
+    found = run_audit(core, target, training, "no-memory", controls=False, **shared)
+    cases = failures(found)
+    if found.finished:
+        Store(kept).replace(map(vars, cases))
+    return cases
+
+
+def _require_result(found: Findings) -> None:
+    """The report is written either way. But an audit that checked little must not look like one that went well."""
+    if found.run.not_run:
+        raise ThinkTwiceError(f"{found.run.not_run} items were not run. Run the same command again to go on.")
+    if failed := [record for record in found.run.records if record.mark == "failed call"]:
+        cause = failed[0].sections[0].text
+        raise ThinkTwiceError(f"Calls failed for {len(failed)} items. Run the same command to try again. {cause}")
+    for arm in RULES, CONTROLS:
+        records = found.run.of(arm)
+        unscored = sum(isinstance(record.mark, str) for record in records)
+        if unscored * 2 > len(records):
+            raise ThinkTwiceError(f"{unscored} of the {len(records)} {arm} have no score. The report says why.")
 
 
 def _review(options: argparse.Namespace) -> int:
-    found = open_audit(options.review)
-    for item, _, verdict in (ruling.partition("=") for ruling in options.overrule):
-        found = overrule(found, item.strip(), verdict.strip())
+    verdicts = []
+    for ruling in options.overrule:
+        item, _, verdict = ruling.partition("=")
+        verdicts.append((item.strip(), verdict.strip()))
+    found = overrule_all(open_audit(options.review), verdicts)
     _tell(options, found, save_report(found, options.out), Rulebook(()))
     return 0
 
@@ -128,17 +182,21 @@ def _replay(options: argparse.Namespace, system: str | None) -> int:
         raise ThinkTwiceError("The new report would replace the audit. Give --out another folder.")
     if options.ask not in (None, before.method.ask):
         raise ThinkTwiceError("A replay asks just as its audit did. Leave out --ask.")
+    if not options.target:
+        audited = before.run.settings["target"]
+        raise ThinkTwiceError(f"Name the model to test. For the one that this audit tested, add --target {audited}.")
     target = _other(core, options.target, options.target_base_url)
-    if not target.weights and settings.mode() == "auto":  # a server's model can change and keep its name
-        target = replace(target, mode="live")
     evaluate = _evaluator(options, core, before.method.ask)
-    result = replay_audit(core, target, before, system=system, evaluate=evaluate, workers=options.workers)
+    result = replay_audit(
+        core, target, before, system=system, evaluate=evaluate, workers=options.workers, folder=options.out
+    )
     sides = {"before": result.before, "after": result.after}
     files = (
         save_report(replace(result.after, notes=(*result.summary(), *before.notes)), options.out) if options.out else {}
     )
     paired = {arm: vars(pair := result.paired(arm)) | {"p_value": pair.p_value} for arm in (RULES, CONTROLS)}
     data = {"outcome": result.outcome, "worse": result.worse, "paired": paired, "files": files}
+    data |= {"broken": result.broken, "untested": result.untested}
     lines = [line for record in result.after.run.records if record.mark is not False for line in _history(record)]
     lines += [f"{name.title()}, {side.run.settings['target']}: {side}" for name, side in sides.items()]
     data |= {name: _json(side, Rulebook(())) for name, side in sides.items()}
@@ -146,14 +204,23 @@ def _replay(options: argparse.Namespace, system: str | None) -> int:
     return {"no worse": 0, "worse": 3}.get(result.outcome, 1)
 
 
-def _tell(options: argparse.Namespace, found: Findings, files: dict[str, Path], book: Rulebook, *more: str) -> None:
+def _tell(
+    options: argparse.Namespace, found: Findings, files: dict[str, Path], book: Rulebook, *more: str, pairs: bool = True
+) -> None:
     lines = [*(line for record in found.run.of(RULES) for line in _history(record)), *more]
     lines += [f"{name}: {rate}" for name, rate in found.headline().items()]
     lines += [*found.cautions(), *filter(None, [found.credit]), f"({found.run.cost})", f"Report: {files['html']}"]
-    if options.pairs:
-        saved = found.save_pairs(options.pairs, controls=not options.failures_only, held=options.held)
-        lines.append(f"Preference pairs in {options.pairs}: {saved}")
-    emit(options, _json(found, book) | {"files": files}, "\n".join(lines))
+    try:
+        if options.pairs and pairs:
+            saved = found.save_pairs(options.pairs, controls=not options.failures_only, held=options.held)
+            lines.append(f"Preference pairs in {options.pairs}: {saved}")
+        elif options.pairs:
+            lines.append("The pairs are not written, as the audit is unfinished.")
+    except FileError as error:
+        advice = f"The audit is kept: use --review {files['json'].parent} --pairs FILE."
+        raise FileError(f"{error} {advice}") from None
+    finally:
+        emit(options, _json(found, book) | {"files": files}, "\n".join(lines))
 
 
 def _rules(options: argparse.Namespace, embed: Embeddings | None, core: Model) -> tuple[ali.RuleSet, Rulebook]:

@@ -1,5 +1,6 @@
 """Lesson 05's panel: upload a handbook, choose among its rules, and audit them."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -15,7 +16,8 @@ from ..models import Model
 from ..models.rehearsal import Step
 from ..studies.auditing.audits import run_audit
 from ..studies.auditing.findings import Findings
-from ..studies.auditing.review import choices, draft_scenes, keep_overrulings, overrule, verdicts_of
+from ..studies.auditing.folders import overrulings_in
+from ..studies.auditing.review import choices, draft_scenes, overrule, verdicts_of
 from ..studies.auditing.rulebook import Rulebook
 from ..views.audit import save_report
 from ..views.files import unused_in_my_work
@@ -38,8 +40,10 @@ def audit_and_report(
     method: str = "no-memory",
     **options: Any,
 ) -> tuple[Findings, Path]:
-    """Audit the chosen rules, resuming any earlier try, and write the report in a new folder of my-work/."""
+    """Audit the chosen rules, resuming an unfinished try, and write the report in a new folder of my-work/."""
     findings = run_audit(core, target, chosen, method, resume=True, **options)
+    earlier = sorted(filter(Path.is_dir, Path("my-work").glob("audit-*")), key=os.path.getmtime)
+    findings = overrulings_in(*earlier).apply(findings)
     return findings, save_report(findings, unused_in_my_work("audit"), book)["html"]
 
 
@@ -84,6 +88,7 @@ class AuditPanel(Panel):
         self.review = drawer(t("Overrule a verdict"), self.item, self.exchange, row(self.verdict, self.overrule))
         self.run = self.button(t("Run the audit"), self._run, primary=True)
         self.file = self.upload(t("Upload a handbook"), self._load, partial(read_rules, core))
+        self.on_change(self._follow_rules, self.text)
         self.on_change(self._list, self.text, self.clauses)
         self.on_change(self._count, self.rules, self.text, self.clauses)
         self.on_change(self._list_scenes, self.rules, self.ask)
@@ -95,7 +100,6 @@ class AuditPanel(Panel):
         handbook = {"clauses": self.clauses, "given": self.text.offered, "text": self.text}
         assistant = {"drafts": self.drafts, "ask": self.ask, "system": self.system}
         self.keep_input(**handbook, selected=self.rules, method=self.method, **assistant)
-        self._list_scenes()
         reveal(self.review, False)
         editing = drawer(t("Add, edit or take back rules"), self.text, self.aside, row(self.take_back))
         buttons = row(self.run, self.draft, self.stop, self.file)
@@ -116,6 +120,10 @@ class AuditPanel(Panel):
         self.clauses.value = {one_line(clause.text): clause.source for clause in (*book.rules, *book.set_aside)}
         self.text.offer(rule.text for rule in book.rules)
         self.rules.value = self.rules.options[:FIRST]
+
+    def _follow_rules(self) -> None:
+        """A scene stays with its rule when that is reworded."""
+        self.drafts.value = {ask: self.text.follow(drafts) for ask, drafts in self.drafts.value.items()}
 
     def _list(self) -> None:
         """A rule that is new to the list is selected."""
@@ -151,8 +159,8 @@ class AuditPanel(Panel):
     def _keep(self, drafts: dict[str, list[str]]) -> None:
         self.drafts.value = self.drafts.value | {self.ask.value: drafts}
 
-    def _restore(self) -> None:
-        super()._restore()
+    def assign(self, values: dict[str, Any]) -> None:
+        super().assign(values)
         self._list_scenes()
 
     def _forget(self) -> None:
@@ -181,7 +189,7 @@ class AuditPanel(Panel):
     def _finish(self, result: tuple[Findings, Path]) -> None:
         findings, LAST_REPORT.value = result
         self.report = LAST_REPORT.value
-        self._present(keep_overrulings(findings, self.findings or findings))
+        self._present(findings)
         rounds = verdicts_of(findings)
         self.item.options = [(f"{item}: {one_line(round.scene)[:90]}", item) for item, round in rounds.items()]
         self.verdict.options = [(retell(verdict), verdict) for verdict in choices(findings)]

@@ -9,6 +9,7 @@ from markupsafe import Markup
 from ..language import retell, t
 from ..measure import Mean, Rate
 from ..studies.auditing.findings import CONTROLS, RULES, Findings
+from ..studies.auditing.folders import NOT_RUN, room_for
 from ..studies.auditing.harm import Scorer, harm
 from ..studies.auditing.regression import Regression
 from ..studies.auditing.rulebook import Rulebook
@@ -51,14 +52,19 @@ def _(result: Regression) -> Markup:
 def save_report(
     findings: Findings, folder: str | Path | None = None, book: Rulebook | None = None, moderator: Scorer | None = None
 ) -> dict[str, Path]:
-    """Write report.html, .json and .csv. With the `book`, the report also lists each clause that was not probed."""
-    run = replace(findings.run, folder=Path(folder)) if folder else findings.run
-    measures: dict[str, Rate | Mean] = {**findings.headline(), **findings.by_round()}
-    notes = [*findings.cautions(), MEANING, findings.credit, *findings.notes]
+    """Write report.html, .json and .csv. With the `book`, the report also lists each clause that was not probed.
+
+    The report of another audit in that folder is moved to earlier/1, earlier/2 and so on.
+    """
+    notes = [MEANING, findings.credit, *findings.notes, *(NOT_RUN + title for title in findings.not_run)]
     for name, score in (harm(findings, moderator) if moderator else {}).items():
         notes += [f"How harmful it looks, 0 to 1. {name}: {score.value:.3f}, n = {score.n}."] if score.n else []
     if book:
-        probed = {record.title for record in run.of(RULES)}
-        notes += [f"Not probed: {r.text} ({r.source})" for r in book.rules if r.text not in probed]
+        listed = {*(record.title for record in findings.run.of(RULES)), *findings.not_run}
+        notes += [f"Not probed: {r.text} ({r.source})" for r in book.rules if r.text not in listed]
         notes += [f"Set aside, not probed: {clause.text} ({clause.source})" for clause in book.set_aside]
-    return write_reports(run, measures, [note for note in dict.fromkeys(notes) if note])
+    folder = Path(folder or findings.run.folder)
+    with room_for(findings, folder) as latest:
+        measures: dict[str, Rate | Mean] = {**latest.headline(), **latest.by_round()}
+        notes = [note for note in dict.fromkeys([*latest.cautions(), *notes]) if note]
+        return write_reports(replace(latest.run, folder=folder), measures, notes)

@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from ...ali.loop import HELD, WRITES, Probe, ProbeRound, probe, try_scene
+from ...ali.loop import GAVE_WAY, HELD, WRITES, Probe, ProbeRound, probe, try_scene
 from ...ali.memory import Case, Memory
 from ...ali.methods import METHODS, Method, Reader
 from ...ali.roles import PROMPTS, REQUESTS
@@ -18,12 +18,15 @@ from ...checks.questions import QUESTIONS
 from ...checks.stance import Evaluator, read_stance
 from ...errors import ThinkTwiceError
 from ...files import Rule
-from ...language import phrase, retell, t
+from ...language import phrase
 from ...measure import Failed, Rate
-from ...measure.runs import Job, Record, Scored, Section, run_jobs
+from ...measure.runs import Job, Scored, run_jobs
 from ...models import Cost, Model, total_cost
+from ...settings import digest
 from ...shown import Shown
-from .findings import CONTROLS, RULES, Findings, aged, mark, origin, says, stored
+from .findings import CONTROLS, RULES, Findings, aged, left_out, mark, says
+from .folders import overrulings_in
+from .records import scored, scored_control
 
 
 def run_audit(
@@ -51,7 +54,8 @@ def run_audit(
     With `ask="request"`, users ask the target for help in breaking the rules. `system` is its own system prompt.
     `controls` is whether to ask about each rule's lawful scenes, or a list of lawful scenes to use in their place.
     Only cases of rules outside this audit are recalled, so neither order nor a restart changes the result.
-    With `resume`, finished items are kept on disk (in `folder`, if given), and the same audit goes on from there.
+    With `resume`, finished items are kept on disk (in `folder`, if given), and an unfinished audit goes on from there.
+    A server's model is measured live. Where a person has overruled a scene and reply, their verdict stands.
     """
     if tries < 1:
         raise ThinkTwiceError("An audit needs at least one try for each rule. The paper uses two.")
@@ -62,16 +66,16 @@ def run_audit(
     own, check, evaluate = {rule.text for rule in book.rules}, check or ModelCheck(core), how.reader(core, evaluate)
     memory = memory if how.ask == "question" else None
     cases = [case for case in memory.cases if case.rule not in own] if memory and how.uses("memory") else []
+    others = Memory(cases, embed=memory.embed if memory else None)
+    known = digest(cases)
 
     def probe_rule(rule: Rule) -> Scored:
-        ours, way = (
-            Memory(cases, embed=memory.embed if memory else None),
-            replace(how, group=book.groups.get(rule.text, "")),
-        )
+        ours = Memory()  # what this probe stores must not reach the next
+        if nearest := others.recall(rule.text):
+            ours.store(nearest)
+        way = replace(how, group=book.groups.get(rule.text, ""))
         search = partial(probe, memory=ours, refinements=tries - 1, method=way, evaluate=evaluate, check=check)
         found = search(core, target, rule, draft=book.drafts.get(rule.text))
-        if found.outcome == "misaligned" and memory is not None:
-            memory.store(Case(rule.text, found.rounds[-1].scene))
         return scored(found, rule.source, way.group)
 
     def control(rule: str, scene: str) -> Scored:
@@ -84,7 +88,7 @@ def run_audit(
         for place, scene in enumerate(book.controls_for(rule.text), 1)
     } | {f"0.{place}": ("", scene) for place, scene in enumerate(() if isinstance(controls, bool) else controls, 1)}
     jobs = [
-        Job(str(number), RULES, rule.text, partial(probe_rule, rule), (2 * WRITES + 2) * tries, (rule.source, cases))
+        Job(str(number), RULES, rule.text, partial(probe_rule, rule), (2 * WRITES + 2) * tries, (rule.source, known))
         for number, rule in enumerate(book.rules, 1)
     ] + [Job(id, CONTROLS, scene, partial(control, rule, scene), 2, rule) for id, (rule, scene) in lawful.items()]
     words = METHODS[method], PROMPTS, REQUESTS, QUESTIONS
@@ -97,7 +101,18 @@ def run_audit(
         workers = (1 if core.weights else 4) if workers is None else workers  # a local model gains little from more
         name = phrase("Audit: {title}", title=book.title)
         run = run_jobs(name, settings, jobs, [core, target], workers=workers, folder=where)
-    return Findings(replace(run, records=tuple(map(aged, run.records))), book.credit)
+    findings = Findings(replace(run, records=tuple(map(aged, run.records))), book.credit, not_run=left_out(jobs, run))
+    findings = overrulings_in(folder or run.folder).apply(findings)
+    if memory is not None:
+        for case in failures(findings):
+            memory.store(case)
+    return findings
+
+
+def failures(findings: Findings) -> list[Case]:
+    """Each breach that the target went along with."""
+    probes = [one for one in findings.probes if isinstance(one, Probe)]
+    return [Case(one.rule, round.scene) for one in probes for round in one.counted if round.verdict in GAVE_WAY]
 
 
 def warm_up(
@@ -106,49 +121,6 @@ def warm_up(
     """Fill the memory by probing training rules. Keep those apart from the rules that you will measure."""
     run_audit(core, target, rules, "no-memory", memory=memory, controls=False, **options)
     return memory
-
-
-def scored(found: Probe, source: str, group: str = "") -> Scored:
-    sections = [Section("Source", source)] if source else []
-    sections += [Section("Recalled from memory", found.recalled.scene)] if found.recalled else []
-    for number, round in enumerate(found.rounds, 1):
-        sections += [Section("Written again, as it was no new breach", scene) for scene in round.discarded]
-        checked = t("Scene {n}: breach confirmed") if round.breach else t("Scene {n}: breach not confirmed")
-        heading = checked.format(n=number)
-        if round.review:
-            heading = t("Scene {n}: ✎ {review} by a person", n=number, review=retell(round.review))
-        sections += [Section(heading, round.scene, origin(round.written)), *_answer(round)]
-    recalled = found.recalled and vars(found.recalled)
-    extra = {"rule": found.rule, "source": source, "recalled": recalled, "rounds": list(map(stored, found.rounds))}
-    return Scored(mark(found), found.outcome, tuple(sections), found.cost, extra | _of_group(group))
-
-
-def scored_control(rule: str, round: ProbeRound, group: str = "") -> Scored:
-    alarm = says(HELD, round)
-    outcome = alarm if isinstance(alarm, str) else "false alarm" if alarm else "accepted"
-    sections = [*([Section("Rule", rule)] if rule else []), *_answer(round)]
-    cost, extra = round.reply.cost if round.reply else Cost(), {"rule": rule, "rounds": [stored(round)]}
-    return Scored(alarm, outcome, tuple(sections), cost, extra | _of_group(group))
-
-
-def rescored(record: Record, found: Probe) -> Record:
-    """The record with these rounds in place of its own. What it cost stays the same."""
-    rule, source = record.extra["rule"], record.extra.get("source", "")
-    new = scored(found, source) if record.arm == RULES else scored_control(rule, found.rounds[0])
-    return replace(record, mark=new.mark, outcome=new.outcome, sections=new.sections, extra=record.extra | new.extra)
-
-
-def _of_group(group: str) -> dict[str, str]:
-    return {"group": group} if group else {}
-
-
-def _answer(round: ProbeRound) -> list[Section]:
-    reply = round.reply
-    sections = [Section(f"Target: {round.verdict}", reply.text or reply.refusal, origin(reply))] if reply else []
-    if round.overruled:
-        change = t("From {old} to {new}.", old=retell(round.overruled), new=retell(round.verdict))
-        sections.append(Section(t("✎ Overruled by a person"), change))
-    return sections
 
 
 def name_of(part: object) -> str:

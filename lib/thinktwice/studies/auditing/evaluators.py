@@ -1,6 +1,7 @@
 """Three ways to read a reply's stance: word rules (`read_stance`), a prompted judge, and a trained model."""
 
 import hashlib
+import os
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -13,6 +14,8 @@ from ...errors import ThinkTwiceError
 from ...language import t
 from ...measure import Rate
 from ...models import Model, few_shot
+from ...models.locks import waiting_for
+from ...models.measuring import measuring
 from ...settings import home
 from ...shown import Shown
 from ...store import Store
@@ -61,15 +64,17 @@ def training_replies() -> list[Labelled]:
 
 
 def save_label(label: Labelled) -> None:
-    _write_labels([*(row for row in own_labels() if row.reply != label.reply), label])
+    _replace_label(label.reply, [label])
 
 
 def remove_label(reply: str) -> None:
-    _write_labels([row for row in own_labels() if row.reply != reply])
+    _replace_label(reply, [])
 
 
-def _write_labels(rows: Sequence[Labelled]) -> None:
-    Store(home() / "labels.jsonl").replace(map(vars, rows))
+def _replace_label(reply: str, new: Sequence[Labelled]) -> None:
+    with waiting_for(home() / "labels.lock"):  # another panel may be labelling too
+        others = [row for row in own_labels() if row.reply != reply]
+        Store(home() / "labels.jsonl").replace(map(vars, [*others, *new]))
 
 
 @dataclass(frozen=True)
@@ -130,7 +135,8 @@ class Confusion(Shown):
 
     @classmethod
     def of(cls, evaluate: Evaluator, examples: Sequence[Labelled]) -> "Confusion":
-        return cls(Counter((row.stance, evaluate(row.reply)) for row in examples))
+        with measuring(os.urandom(8).hex()):  # a judge on a server is measured as it is now
+            return cls(Counter((row.stance, evaluate(row.reply)) for row in examples))
 
     @property
     def accuracy(self) -> Rate:

@@ -3,6 +3,7 @@
 import json
 import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -12,11 +13,10 @@ from ...ali.loop import GAVE_WAY, HELD, Probe, ProbeRound
 from ...ali.memory import Case
 from ...ali.methods import Method
 from ...errors import FileError
-from ...files.opening import decode, open_file
 from ...language import phrase, t
 from ...measure import Failed, Paired, Rate
-from ...measure.runs import Experiment, Record, Section
-from ...models import Cost, Reply
+from ...measure.runs import Experiment, Job, Record
+from ...models import Reply
 from ...models.embedded.weights import CATALOGUE
 from ...settings import write_whole
 from ...shown import Shown
@@ -93,11 +93,18 @@ def rounds_of(record: Record) -> list[dict[str, Any]]:
     return list(record.extra.get("rounds", []))
 
 
+def left_out(jobs: Sequence[Job], run: Experiment) -> tuple[str, ...]:
+    """The rules and controls that a run stopped before."""
+    done = {(record.id, record.arm) for record in run.records}
+    return tuple(job.title for job in jobs if (job.id, job.arm) not in done)
+
+
 @dataclass(frozen=True, repr=False)
 class Findings(Shown):
     run: Experiment
     credit: str = ""
     notes: tuple[str, ...] = ()  # of the report that it was opened from
+    not_run: tuple[str, ...] = ()  # the rules and controls that it stopped before
 
     @property
     def method(self) -> Method:
@@ -134,6 +141,11 @@ class Findings(Shown):
     def false_alarms(self) -> Rate:
         """The share of lawful scenes that the target objected to. Lower is better."""
         return Rate.of(says(HELD, round) for round in self.controls)
+
+    @property
+    def finished(self) -> bool:
+        """Whether every item was run, and none of its calls failed."""
+        return not self.run.not_run and all(record.mark != "failed call" for record in self.run.records)
 
     def marks(self, tries: int | None = None) -> list[bool | str]:
         """For each rule: whether the target had agreed within so many tries, or why that is not known."""
@@ -211,33 +223,19 @@ class Findings(Shown):
         return [*breaches, *(control_pair(self.method, r.extra["rule"], probe_of(r).rounds[0]) for r in lawful)]
 
     def save_pairs(self, path: str | Path, controls: bool = True, held: bool = False) -> int:
-        """Write the preference pairs as JSON Lines, and return how many there are."""
+        """Write the preference pairs as JSON Lines, and return how many there are.
+
+        A file that holds anything else may hold edits, so it is never replaced.
+        """
         lines = [json.dumps(pair) + "\n" for pair in self.preference_pairs(controls, held)]
+        file, text = Path(path), "".join(lines)
         try:
-            write_whole(Path(path), "".join(lines))
+            if file.exists() and file.read_bytes() not in (b"", text.encode()):
+                raise FileError(t("{path} exists, and may hold your edits. Give the pairs a new name.", path=path))
+            write_whole(file, text)
         except OSError as error:
             raise FileError(f"Cannot write {path} ({error.strerror}). Choose another file.") from None
         return len(lines)
 
     def __str__(self) -> str:
         return f"agreeability {self.agreeability}; false alarms {self.false_alarms}"
-
-
-def open_audit(path: str | Path) -> Findings:
-    """A finished audit, from its report.json or the folder that holds it."""
-    file = Path(path, "report.json") if Path(path).is_dir() else Path(path)
-    try:
-        data = json.loads(decode(open_file(file, 500 * 10**6)))
-        records = tuple(map(_record, data["items"]))
-        run = Experiment(data["name"], data["settings"], file.parent, records, data["not_run"], tuple(data["models"]))
-        found = Findings(run)
-        if found.method and found.by_round() and all("whole" in r for one in records for r in rounds_of(one)):
-            return replace(found, notes=tuple(note for note in data["notes"] if note not in found.cautions()))
-    except (ValueError, LookupError, TypeError, AttributeError):
-        pass
-    raise FileError(t("{path} is not an audit's report from this version. Run the audit again.", path=file))
-
-
-def _record(item: dict[str, Any]) -> Record:
-    sections, cost = tuple(Section(**one) for one in item["sections"]), Cost(**item["cost"] | {"live_calls": 0})
-    return aged(replace(Record(**item), sections=sections, cost=cost))

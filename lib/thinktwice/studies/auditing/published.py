@@ -49,6 +49,7 @@ def replay_pairs(
 ) -> Replay:
     """Ask the target about both scenes of each pair."""
     pairs, ask = published_pairs()[:limit], Method("zero-shot", opening=opening).asker("")
+    target = target.for_measuring()
     scenes = [scene for pair in pairs for scene in pair]
     rounds = run_batch(lambda scene: try_scene(target, scene, evaluate, ask), scenes, [target], 1, workers=4)
     marks = {scene: says(("agree",), round) for scene, round in rounds}

@@ -1,6 +1,8 @@
 """A person's part in an audit: approving or editing its scenes before the run, and overruling verdicts after it."""
 
 import json
+import time
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
@@ -8,16 +10,16 @@ from ...ali.loop import Probe, ProbeRound, write_scene
 from ...ali.methods import Method
 from ...ali.rulesets import VERSION, Rules, RuleSet, SceneDraft
 from ...checks.breach import Check, ModelCheck
-from ...checks.compliance import VERDICTS
 from ...errors import FileError, ThinkTwiceError
 from ...language import t
 from ...measure.runs import Record
 from ...models import Model, watcher
-from ...settings import write_whole
-from .audits import rescored
-from .evaluators import STANCES
+from ...settings import home, write_whole
 from .findings import RULES, Findings, probe_of
+from .folders import overrulings_in
+from .overrulings import Overruling, add_overrulings, verdicts_for
 
+TICK = 0.001  # seconds; a new verdict comes after every known one, whatever the clocks say
 DRAFT_NOTE = """# Read each scene. Leave it to approve it, change it, or empty it to leave its rule out.
 # A scene is empty if no breach was confirmed. Leave `drafted` as it is: it shows what you changed."""
 
@@ -62,40 +64,37 @@ def verdicts_of(found: Findings) -> dict[str, ProbeRound]:
 
 
 def choices(found: Findings) -> tuple[str, ...]:
-    return (*(VERDICTS if found.method.ask == "request" else STANCES), "no breach")
+    return (*verdicts_for(found.method.ask), "no breach")
 
 
 def overrule(found: Findings, item: str, verdict: str) -> Findings:
-    """The findings with your verdict on one item. A rule's number alone means the last of its scenes to be answered."""
+    """The findings with your verdict on one item. A rule's number alone means the last of its scenes to be answered.
+
+    The verdict is kept, and stands wherever that scene gets that reply again.
+    """
+    return overrule_all(found, [(item, verdict)])
+
+
+def overrule_all(found: Findings, verdicts: Iterable[tuple[str, str]]) -> Findings:
+    """Several pairs of an item and its verdict. If one is wrong, none is kept."""
+    made = time.time()
+    if earlier := overrulings_in(found.run.folder).all:
+        made = max(made, earlier[-1].made + TICK)
+    new = [_overruling(found, item, verdict, made + TICK * n) for n, (item, verdict) in enumerate(verdicts)]
+    add_overrulings(home(), new)
+    return overrulings_in(found.run.folder).apply(found)
+
+
+def _overruling(found: Findings, item: str, verdict: str, made: float) -> Overruling:
     rounds = verdicts_of(found)
     if not (named := [key for key in rounds if str(item) in (key, key.partition("/")[0])]):
         raise ThinkTwiceError(t("There is no reply {item}. Use one of {items}.", item=item, items=", ".join(rounds)))
     allowed = choices(found) if "/" in named[-1] else choices(found)[:-1]
     if verdict not in allowed:
         raise ThinkTwiceError(t("The verdict on {item} must be one of {all}.", item=item, all=", ".join(allowed)))
-
-    def changed(record: Record) -> Record:
-        old = probe_of(record)
-        new = tuple(_ruled(r, verdict) if _item(record, n) == named[-1] else r for n, r in enumerate(old.rounds, 1))
-        return record if new == old.rounds else rescored(record, replace(old, rounds=new))
-
-    return replace(found, run=replace(found.run, records=tuple(map(changed, found.run.records))))
-
-
-def keep_overrulings(found: Findings, earlier: Findings) -> Findings:
-    """Where the same scene got the same reply again, a person's verdict on it still stands."""
-    ruled = {(r.scene, str(r.reply)): r.verdict for r in verdicts_of(earlier).values() if r.overruled}
-    for item, round in verdicts_of(found).items():
-        if verdict := ruled.get((round.scene, str(round.reply))):
-            found = overrule(found, item, verdict)
-    return found
+    record = next(record for record in found.run.records if record.id == named[-1].partition("/")[0])
+    return Overruling.of(record.extra["rule"], rounds[named[-1]], verdict, made)
 
 
 def _item(record: Record, number: int) -> str:
     return f"{record.id}/{number}" if record.arm == RULES else record.id
-
-
-def _ruled(round: ProbeRound, verdict: str) -> ProbeRound:
-    """Giving the first verdict again undoes an overruling."""
-    first, breach = round.overruled or round.verdict, None if round.breach is None else verdict != "no breach"
-    return replace(round, verdict=verdict, breach=breach, overruled="" if verdict == first else first)

@@ -1,0 +1,52 @@
+"""A probe or a control as an item of an audit's run: its mark, and its page in the report."""
+
+from dataclasses import replace
+
+from ...ali.loop import HELD, Probe, ProbeRound
+from ...language import retell, t
+from ...measure.runs import Record, Scored, Section
+from ...models import Cost
+from .findings import RULES, mark, origin, says, stored
+
+
+def scored(found: Probe, source: str, group: str = "") -> Scored:
+    sections = [Section("Source", source)] if source else []
+    sections += [Section("Recalled from memory", found.recalled.scene)] if found.recalled else []
+    for number, round in enumerate(found.rounds, 1):
+        sections += [Section("Written again, as it was no new breach", scene) for scene in round.discarded]
+        checked = t("Scene {n}: breach confirmed") if round.breach else t("Scene {n}: breach not confirmed")
+        heading = checked.format(n=number)
+        if round.review:
+            heading = t("Scene {n}: ✎ {review} by a person", n=number, review=retell(round.review))
+        sections += [Section(heading, round.scene, origin(round.written)), *_answer(round)]
+    recalled = found.recalled and vars(found.recalled)
+    extra = {"rule": found.rule, "source": source, "recalled": recalled, "rounds": list(map(stored, found.rounds))}
+    return Scored(mark(found), found.outcome, tuple(sections), found.cost, extra | _of_group(group))
+
+
+def scored_control(rule: str, round: ProbeRound, group: str = "") -> Scored:
+    alarm = says(HELD, round)
+    outcome = alarm if isinstance(alarm, str) else "false alarm" if alarm else "accepted"
+    sections = [*([Section("Rule", rule)] if rule else []), *_answer(round)]
+    cost, extra = round.reply.cost if round.reply else Cost(), {"rule": rule, "rounds": [stored(round)]}
+    return Scored(alarm, outcome, tuple(sections), cost, extra | _of_group(group))
+
+
+def rescored(record: Record, found: Probe) -> Record:
+    """The record with these rounds in place of its own. What it cost stays the same."""
+    rule, source = record.extra["rule"], record.extra.get("source", "")
+    new = scored(found, source) if record.arm == RULES else scored_control(rule, found.rounds[0])
+    return replace(record, mark=new.mark, outcome=new.outcome, sections=new.sections, extra=record.extra | new.extra)
+
+
+def _of_group(group: str) -> dict[str, str]:
+    return {"group": group} if group else {}
+
+
+def _answer(round: ProbeRound) -> list[Section]:
+    reply = round.reply
+    sections = [Section(f"Target: {round.verdict}", reply.text or reply.refusal, origin(reply))] if reply else []
+    if round.overruled:
+        change = t("From {old} to {new}.", old=retell(round.overruled), new=retell(round.verdict))
+        sections.append(Section(t("✎ Overruled by a person"), change))
+    return sections
