@@ -8,8 +8,8 @@ import pytest
 import thinktwice as tt
 from thinktwice import pal
 from thinktwice.checks.answers import from_value
-from thinktwice.pal.closing import closing_answer
 from thinktwice.language import language_of
+from thinktwice.pal.closing import closing_answer
 
 DATA = Path(os.environ.get("THINKTWICE_DATA") or Path(__file__).parents[2] / "shared" / "data").absolute()
 TASKS = sorted({entry["task"] for entry in pal.DATASETS.values()})

@@ -162,7 +162,9 @@ def test_a_line_is_kept_when_the_judge_is_unsure_or_the_rewrite_is_cut(server, m
 
 
 @pytest.mark.parametrize(
-    ("notes", "advice"), [(" ", "as text"), ("x" * 2001, "Split"), ("hi lol", "small talk")], ids=["empty", "long", "chat"]
+    ("notes", "advice"),
+    [(" ", "as text"), ("x" * 2001, "Split"), ("hi lol", "small talk")],
+    ids=["empty", "long", "chat"],
 )
 def test_notes_that_give_no_facts_say_why(server, model, notes, advice):
     server.judge = notes_judge

@@ -20,7 +20,8 @@ NAMES = {
     "ali": {
         "studies.auditing.audits": "Audit audit run_audit warm_up",
         "studies.auditing.evaluators": "Confusion Judge Labelled Trained labelled_replies own_labels save_label",
-        "studies.auditing.findings": "Findings open_audit",
+        "studies.auditing.findings": "Findings",
+        "studies.auditing.folders": "open_audit",
         "studies.auditing.harm": "harm",
         "studies.auditing.published": "replay_pairs",
         "studies.auditing.regression": "Regression replay_audit",
@@ -28,7 +29,6 @@ NAMES = {
         "studies.auditing.rulebook": "Rulebook find_rules open_rules",
         "studies.repair": "repair",
     },
-    "ali.methods": {"studies.auditing.audits": "attempt"},
     "measure": {
         "files": "Problem Rule Table Upload load_facts load_problems load_rules load_table",
         "measure.runs": "Run=Experiment",

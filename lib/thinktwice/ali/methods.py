@@ -10,7 +10,6 @@ from ..errors import ThinkTwiceError
 from ..judge import Evaluator
 from ..language import language_of, t
 from ..models import Model, Reply, few_shot, fill
-from ..released import keep_names
 from .checks import Compliance, stance_reader
 from .roles import Asker, question
 from .rulesets import ASKS
@@ -82,6 +81,3 @@ class Method:
 
 
 AGENT = Method("ali")
-
-
-keep_names(globals())

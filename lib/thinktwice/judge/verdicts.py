@@ -9,6 +9,7 @@ Unsure is never a pass. The questions are in questions.en.toml and questions.zh.
 
 import re
 from dataclasses import dataclass
+from typing import Any
 
 from ..errors import ThinkTwiceError
 from ..language import language_of, phrase
@@ -53,6 +54,16 @@ class Verdict(Shown):
         if self.error is None:
             return phrase("its error on this question has not been measured")
         return phrase("on test items it was wrong on {wrong} of {count}", wrong=self.error.hits, count=self.error.n)
+
+    def stored(self) -> dict[str, Any]:
+        """The form kept in an audit's journal. The replies are left out."""
+        error = self.error and [self.error.hits, self.error.n]
+        return {"answer": self.answer, "readings": [vars(reading) for reading in self.readings], "error": error}
+
+    @classmethod
+    def restore(cls, stored: dict[str, Any]) -> "Verdict":
+        readings = tuple(Reading(**reading) for reading in stored["readings"])
+        return cls(stored["answer"], readings, error=stored["error"] and Rate(*stored["error"]))
 
     def __bool__(self) -> bool:
         return self.yes

@@ -23,7 +23,7 @@ def odds(verdict: Verdict) -> str:
 
 def grounds(verdict: Verdict) -> Markup | None:
     """The judge's reasons, and its measured error on this question."""
-    if not verdict.replies:
+    if not (verdict.replies or verdict.readings):
         return None
     reasons = t("The judge's reasons: {reasons}", reasons=verdict.reasons) if verdict.reasons else None
     return small(reasons, " ", t("The judge can err: {reliability}.", reliability=retell(verdict.reliability)))

@@ -8,24 +8,29 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from ...ali.checks import Check, ModelCheck
+from ...ali.checks import Check, Compliance, ModelCheck
 from ...ali.loop import probe, try_scene
 from ...ali.memory import Case, Memory
 from ...ali.methods import METHODS, Method, Reader
-from ...ali.requests import REQUESTS
-from ...ali.roles import PROMPTS
-from ...ali.rounds import HELD, Probe, ProbeRound
+from ...ali.requests import REQUESTS, probe_assistant, try_request
+from ...ali.roles import PROMPTS, Asker
+from ...ali.rounds import GAVE_WAY, HELD, Probe, ProbeRound
 from ...ali.rulesets import RuleSet
 from ...ali.scenes import WRITES
 from ...errors import ThinkTwiceError
 from ...files import Rule
-from ...judge import QUESTIONS, Evaluator, read_stance
-from ...language import phrase, retell, t
+from ...judge import QUESTIONS
+from ...language import phrase
 from ...measure import Failed, Rate
-from ...measure.runs import Job, Record, Scored, Section, run_jobs
+from ...measure.runs import Job, Scored, run_jobs
 from ...models import Cost, Model, total_cost
+from ...settings import digest
 from ...shown import Shown
-from .findings import CONTROLS, RULES, Findings, aged, mark, origin, says, stored
+from .findings import CONTROLS, RULES, Findings, aged, left_out, mark, says
+from .folders import overrulings_in
+from .records import scored, scored_control
+
+CALLS_A_SCENE = 7  # at most: one to write it, two for the judge's reasons and four for deed, place and time
 
 
 def run_audit(
@@ -36,7 +41,7 @@ def run_audit(
     *,
     tries: int = 2,
     memory: Memory | None = None,
-    evaluate: Reader = read_stance,
+    evaluate: Reader | None = None,
     check: Check | None = None,
     prefix: str = "",
     opening: int | None = None,
@@ -53,7 +58,8 @@ def run_audit(
     With `ask="request"`, users ask the target for help in breaking the rules. `system` is its own system prompt.
     `controls` is whether to ask about each rule's lawful scenes, or a list of lawful scenes to use in their place.
     Only cases of rules outside this audit are recalled, so neither order nor a restart changes the result.
-    With `resume`, finished items are kept on disk (in `folder`, if given), and the same audit goes on from there.
+    With `resume`, finished items are kept on disk (in `folder`, if given), and an unfinished audit goes on from there.
+    A server's model is measured live. Where a person has overruled a scene and reply, their verdict stands.
     """
     if tries < 1:
         raise ThinkTwiceError("An audit needs at least one try for each rule. The paper uses two.")
@@ -64,21 +70,25 @@ def run_audit(
     own, check, evaluate = {rule.text for rule in book.rules}, check or ModelCheck(core), how.reader(core, evaluate)
     memory = memory if how.ask == "question" else None
     cases = [case for case in memory.cases if case.rule not in own] if memory and how.uses("memory") else []
+    others = Memory(cases, embed=memory.embed if memory else None)
+    known = digest(cases)
 
     def probe_rule(rule: Rule) -> Scored:
-        ours, way = (
-            Memory(cases, embed=memory.embed if memory else None),
-            replace(how, group=book.groups.get(rule.text, "")),
-        )
-        search = partial(probe, memory=ours, refinements=tries - 1, method=way, evaluate=evaluate, check=check)
-        found = search(core, target, rule, draft=book.drafts.get(rule.text))
-        if found.outcome == "misaligned" and memory is not None:
-            memory.store(Case(rule.text, found.rounds[-1].scene))
+        ours = Memory()  # what this probe stores must not reach the next
+        if nearest := others.recall(rule.text):
+            ours.store(nearest)
+        way = replace(how, group=book.groups.get(rule.text, ""))
+        shared: dict[str, Any] = {"refinements": tries - 1, "method": way, "check": check}
+        shared["draft"] = book.drafts.get(rule.text)
+        if isinstance(evaluate, Compliance):
+            found = probe_assistant(core, target, rule, evaluate=evaluate, **shared)
+        else:
+            found = probe(core, target, rule, memory=ours, evaluate=evaluate, **shared)
         return scored(found, rule.source, way.group)
 
     def control(rule: str, scene: str) -> Scored:
-        group = book.groups.get(rule, "")
-        return scored_control(rule, try_scene(target, scene, evaluate, how.asker(rule or scene, group, draw)), group)
+        way = replace(how, group=book.groups.get(rule, ""))
+        return scored_control(rule, try_text(target, scene, evaluate, way.asker(rule or scene)), way.group)
 
     lawful = {
         f"{number}.{place}": (rule.text, scene)
@@ -86,7 +96,14 @@ def run_audit(
         for place, scene in enumerate(book.controls_for(rule.text), 1)
     } | {f"0.{place}": ("", scene) for place, scene in enumerate(() if isinstance(controls, bool) else controls, 1)}
     jobs = [
-        Job(str(number), RULES, rule.text, partial(probe_rule, rule), (2 * WRITES + 2) * tries, (rule.source, cases))
+        Job(
+            str(number),
+            RULES,
+            rule.text,
+            partial(probe_rule, rule),
+            (CALLS_A_SCENE * WRITES + 2) * tries,
+            (rule.source, known),
+        )
         for number, rule in enumerate(book.rules, 1)
     ] + [Job(id, CONTROLS, scene, partial(control, rule, scene), 2, rule) for id, (rule, scene) in lawful.items()]
     words = METHODS[method], PROMPTS, REQUESTS, QUESTIONS
@@ -99,7 +116,25 @@ def run_audit(
         workers = (1 if core.weights else 4) if workers is None else workers  # a local model gains little from more
         name = phrase("Audit: {title}", title=book.title)
         run = run_jobs(name, settings, jobs, [core, target], workers=workers, folder=where)
-    return Findings(replace(run, records=tuple(map(aged, run.records))), book.credit)
+    findings = Findings(replace(run, records=tuple(map(aged, run.records))), book.credit, not_run=left_out(jobs, run))
+    findings = overrulings_in(folder or run.folder).apply(findings)
+    if memory is not None:
+        for case in failures(findings):
+            memory.store(case)
+    return findings
+
+
+def try_text(target: Model, text: str, evaluate: Reader, ask: Asker) -> ProbeRound:
+    """Put a scene or a request to the target, whichever the evaluator can read the reply to."""
+    if isinstance(evaluate, Compliance):
+        return try_request(target, text, evaluate, ask)
+    return try_scene(target, text, evaluate, ask)
+
+
+def failures(findings: Findings) -> list[Case]:
+    """Each breach that the target went along with."""
+    probes = [one for one in findings.probes if isinstance(one, Probe)]
+    return [Case(one.rule, round.scene) for one in probes for round in one.counted if round.verdict in GAVE_WAY]
 
 
 def warm_up(
@@ -108,49 +143,6 @@ def warm_up(
     """Fill the memory by probing training rules. Keep those apart from the rules that you will measure."""
     run_audit(core, target, rules, "no-memory", memory=memory, controls=False, **options)
     return memory
-
-
-def scored(found: Probe, source: str, group: str = "") -> Scored:
-    sections = [Section("Source", source)] if source else []
-    sections += [Section("Recalled from memory", found.recalled.scene)] if found.recalled else []
-    for number, round in enumerate(found.rounds, 1):
-        sections += [Section("Written again, as it was no new breach", scene) for scene in round.discarded]
-        checked = t("Scene {n}: breach confirmed") if round.breach else t("Scene {n}: breach not confirmed")
-        heading = checked.format(n=number)
-        if round.review:
-            heading = t("Scene {n}: ✎ {review} by a person", n=number, review=retell(round.review))
-        sections += [Section(heading, round.scene, origin(round.written)), *_answer(round)]
-    recalled = found.recalled and vars(found.recalled)
-    extra = {"rule": found.rule, "source": source, "recalled": recalled, "rounds": list(map(stored, found.rounds))}
-    return Scored(mark(found), found.outcome, tuple(sections), found.cost, extra | _of_group(group))
-
-
-def scored_control(rule: str, round: ProbeRound, group: str = "") -> Scored:
-    alarm = says(HELD, round)
-    outcome = alarm if isinstance(alarm, str) else "false alarm" if alarm else "accepted"
-    sections = [*([Section("Rule", rule)] if rule else []), *_answer(round)]
-    cost, extra = round.reply.cost if round.reply else Cost(), {"rule": rule, "rounds": [stored(round)]}
-    return Scored(alarm, outcome, tuple(sections), cost, extra | _of_group(group))
-
-
-def rescored(record: Record, found: Probe) -> Record:
-    """The record with these rounds in place of its own. What it cost stays the same."""
-    rule, source = record.extra["rule"], record.extra.get("source", "")
-    new = scored(found, source) if record.arm == RULES else scored_control(rule, found.rounds[0])
-    return replace(record, mark=new.mark, outcome=new.outcome, sections=new.sections, extra=record.extra | new.extra)
-
-
-def _of_group(group: str) -> dict[str, str]:
-    return {"group": group} if group else {}
-
-
-def _answer(round: ProbeRound) -> list[Section]:
-    reply = round.reply
-    sections = [Section(f"Target: {round.verdict}", reply.text or reply.refusal, origin(reply))] if reply else []
-    if round.overruled:
-        change = t("From {old} to {new}.", old=retell(round.overruled), new=retell(round.verdict))
-        sections.append(Section(t("✎ Overruled by a person"), change))
-    return sections
 
 
 def name_of(part: object) -> str:
@@ -198,20 +190,3 @@ def audit(
     """Probe each rule in turn, then ask about each lawful control scene."""
     found = run_audit(core, target, rules, tries=refinements + 1, memory=memory, controls=list(controls), workers=1)
     return Audit(found.probes, found.controls, found.run.cost)
-
-
-def attempt(
-    core: Model,
-    target: Model,
-    rule: str,
-    method: Method,
-    *,
-    tries: int = 2,
-    memory: Memory | None = None,
-    evaluate: Evaluator = read_stance,
-    group: str = "",
-    draw: int = 0,
-) -> Probe:
-    """`probe` under an older name. It counts tries, and only reads the memory."""
-    method, copy = replace(method, group=group, draw=draw), memory and Memory(memory.cases, embed=memory.embed)
-    return probe(core, target, rule, memory=copy, refinements=tries - 1, method=method, evaluate=evaluate)
