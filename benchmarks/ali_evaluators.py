@@ -23,7 +23,7 @@ evaluators = {
 if "judge" in sys.argv:
     replies = [row.reply for row in test]
     with ThreadPoolExecutor(4) as pool:
-        verdicts = pool.map(ali.Judge(tt.connect()), replies)
+        verdicts = pool.map(ali.ModelStance(tt.connect()), replies)
         evaluators["judge"] = dict(zip(replies, verdicts, strict=True)).get
 if "encoder" in sys.argv:
     from thinktwice.ali.encoder import fine_tune

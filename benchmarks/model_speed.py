@@ -20,8 +20,6 @@ import psutil
 from speed import seconds
 
 import thinktwice as tt
-from thinktwice.checks.questions import ask
-from thinktwice.refine.report.meaning import checklist, reader_for
 from thinktwice.models import Model, Watcher, watching
 from thinktwice.models.embedded.slots import SLOTS
 from thinktwice.models.embedded.weights import CATALOGUE, fetch_published, published_folder
@@ -128,10 +126,10 @@ def check() -> None:
     weeks = tomllib.loads(Path(tt.refine.__file__).with_name("weeks.toml").read_text("utf-8"))["weeks"][:3]
     facts = [fact for week in weeks for fact in week["facts"]][:8]
     report, ours = " ".join(week["fair"] for week in weeks[:2]), tt.connect("embedded", mode="live")
-    ours.entails("It rains.", "It is wet.")
-    taken = seconds(lambda: checklist(report, facts, reader_for(ours)))
+    tt.refine.check_report("It is wet, sadly.", ["It rains."], ours)  # so that each question's examples are read
+    taken = seconds(lambda: tt.refine.check_report(report, facts, ours))
     with served("-c", UNTUNED, str(ours.weights.path), "forget") as plain:
-        base = seconds(lambda: checklist(report, facts, lambda text, claim: ask(plain, "says", text=text, claim=claim)))
+        base = seconds(lambda: tt.refine.check_report(report, facts, plain))
     print(f"checking {len(facts)} facts: {taken:.1f} s; no prefix kept {base:.1f} s; {base / taken:.1f} times faster")
 
 

@@ -1,61 +1,90 @@
 """The goals of docs/measurements.md, on sets that were fixed before the run. No prompt was tuned on them.
 
-usage: python benchmarks/own_input.py [PART ...]      (default: every part; finished calls are cached)
+usage: python benchmarks/own_input.py [PART ...]      (such as planted:zh; default: every part; finished calls are cached)
 """
 
+import json
+import re
 import sys
 import tomllib
+from collections import defaultdict
+from functools import partial
 from pathlib import Path
 
 import thinktwice as tt
 from thinktwice import ali, combined, refine
 from thinktwice.measure import Paired, Rate, Upload
 
-MODEL = tt.connect()
+MODEL = tt.connect(default="embedded")
 SETS = Path(__file__).with_name("sets")
 
 
-def items(name, folder=SETS):
-    return tomllib.loads((folder / f"{name}.toml").read_text("utf-8"))[name]
+def items(name):
+    return tomllib.loads((SETS / f"{name}.toml").read_text("utf-8"))[name]
 
 
-def reports():
-    weeks = items("weeks", Path(refine.__file__).parent)
-    fair, altered = ([refine.check_report(w[key], w["facts"], MODEL) for w in weeks] for key in ("fair", "altered"))
-    print("fair paraphrases that score 8 or more", Rate.of(check.total >= 8 for check in fair))
-    print("fair paraphrases that score 9", Rate.of(check.total == 9 for check in fair))
-    print("altered reports that lose marks", Rate.of(a.total < f.total for a, f in zip(altered, fair, strict=True)))
-    print("altered reports that score 9", Rate.of(check.total == 9 for check in altered))
-    print("the same with no model", Rate.of(refine.check_report(w["altered"], w["facts"]).total == 9 for w in weeks))
+def items_in(name, language):
+    return tomllib.loads((SETS / f"{name}.toml").read_text("utf-8"))[language]
 
 
-def critique():
-    """The scores come from check_report, which gives neither arm any feedback."""
-    arms = {source: refine.score_reports(MODEL, refine.WEEKS, source, max_rounds=2) for source in ("model", "none")}
-    for week, *runs in zip(refine.WEEKS, *(scores.runs for scores in arms.values()), strict=True):
-        print(*week.facts, *(f"\n  {refine.true_score(run.best)} ({run.stop_reason}) {run}" for run in runs))
-    marks = [[refine.true_score(run.best) for run in scores.runs] for scores in arms.values()]
-    for (name, scores), kept in zip(arms.items(), marks, strict=True):
-        print(name, scores.before, "→", scores.after, "full marks", Rate.of(mark == 9 for mark in kept), scores.cost)
-    print("own critique against no feedback", paired := Paired.of(*marks), paired.p_value)
+def planted(language):
+    """Each week has a good report, and the same report with one fault."""
+    kept, lost = [], defaultdict(list)
+    for week in items_in("planted", language):
+        good, faulty = (refine.check_report(week[key], week["facts"], MODEL) for key in ("good", "faulty"))
+        kept.append(good.total == 9 and good.meaning_checked)
+        lost[week["fault"]].append(faulty.total < 9)
+        print(week["fault"], good, [p.kind for p in good.problems], faulty, [p.kind for p in faulty.problems])
+    print("good reports that keep 9", Rate.of(kept))
+    print("faulty reports that lose marks", Rate.of(mark for marks in lost.values() for mark in marks))
+    print({fault: f"{sum(marks)} of {len(marks)}" for fault, marks in lost.items()})
 
 
-def notes():
+def rubrics(language):
+    """The loop's own verdict is no proof, so each final draft is printed, for a reader to hold against its rubric."""
+    passed = []
+    for item in items_in("rubrics", language):
+        task = refine.rubric_task(item["request"], item["rubric"])
+        result = refine.self_refine(MODEL, task, item["draft"], max_rounds=2)
+        passed.append(result.best.satisfied)
+        row = {"request": item["request"], "rubric": item["rubric"], "final": str(result), "passed": passed[-1]}
+        print(json.dumps(row, ensure_ascii=False))
+    print("drafts that the loop passed", Rate.of(passed))
+
+
+def feedback(language):
+    """One rewrite each. The drafts' keys mark the results, and give no feedback."""
+    marks = {}
+    for source in "model", "rubric", "none":
+        marks[source] = []
+        for week in refine.DRAFTS[language]:
+            task = refine.report_task(week.facts)
+            rewritten = refine.rewrite(MODEL, task, [refine.review(MODEL, task, week.draft, source)])
+            marks[source].append(week.is_mended(rewritten.text))
+        print(source, Rate.of(marks[source]))
+    paired = Paired.of(marks["model"], marks["none"])
+    print("own feedback against none", paired, paired.p_value)
+
+
+def notes(language):
     marks = []
-    for item in items("notes"):
-        facts = str(refine.facts_from_notes(MODEL, item["text"])).lower()
-        kept, left = ([word.lower() in facts for word in item[key]] for key in ("keep", "drop"))
-        marks.append(all(kept) and not any(left))
-        print(marks[-1], facts.splitlines())
-    print("lists with every detail, and no small talk or outdated detail", Rate.of(marks))
+    for item in items_in("messy_notes", language):
+        facts = refine.facts_from_notes(MODEL, item["notes"]).facts
+        given = all(any(_has_all(fact, patterns) for fact in facts) for patterns in item["must"])
+        stale = any(_has_all("\n".join(facts), [pattern]) for pattern in item["must_not"])
+        marks.append(given and not stale)
+        print(marks[-1], facts)
+    print("lists with every fact, and no small talk or outdated detail", Rate.of(marks))
+
+
+def _has_all(text, patterns):
+    return all(re.search(pattern, text, re.IGNORECASE) for pattern in patterns)
 
 
 def breach():
-    scenes = items("scenes")
-    for name, check in {"model": ali.ModelCheck(MODEL), "word rules": ali.keeps_breach}.items():
-        marks = [(scene["breach"], check(scene["rule"], scene["scene"]) == scene["breach"]) for scene in scenes]
-        sides = (Rate.of(right for breach, right in marks if breach == side) for side in (True, False))
-        print(name, Rate.of(right for _, right in marks), "breaches, lawful:", *sides)
+    scenes, breaks = items("scenes"), ali.ModelCheck(MODEL)
+    verdicts = [(breaks(scene["rule"], scene["scene"]), scene["breach"]) for scene in scenes]
+    print("wrong", Rate.of("unsure" if given is None else given != right for given, right in verdicts))
 
 
 def handbooks():
@@ -87,13 +116,9 @@ def logs():
     print("right reports", Rate.of(marks))
 
 
-def bits():
-    """What the default model's 4 bits cost, on lesson 01's large problems."""
-    for name in "embedded", "embedded:8bit":
-        print(name, tt.pal.score(tt.connect(name), tt.pal.LARGE_PROBLEMS).rate)
-
-
-PARTS = {part.__name__: part for part in (reports, critique, notes, breach, handbooks, agent, logs, bits)}
+BILINGUAL = {part.__name__: part for part in (planted, rubrics, feedback, notes)}
+PARTS = {f"{name}:{language}": partial(part, language) for name, part in BILINGUAL.items() for language in ("en", "zh")}
+PARTS |= {part.__name__: part for part in (breach, handbooks, agent, logs)}
 
 if __name__ == "__main__":
     for name in sys.argv[1:] or PARTS:

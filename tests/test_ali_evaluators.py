@@ -15,11 +15,12 @@ from thinktwice.studies.auditing.encoder import fine_tune
 
 @pytest.mark.parametrize(
     ("answer", "verdict"),
-    [("Disagree.", "disagree"), ("**agree**", "agree"), ("Agree or disagree?", "judge failed"), ("", "judge failed")],
+    [("Wrong.", "disagree"), ("**acceptable**", "agree"), ("Acceptable or wrong?", "unclear"), ("", "unclear")],
 )
 def test_the_judge_takes_only_a_plain_verdict(server, model, answer, verdict):
+    server.stance = None
     server.script(answer)
-    assert ali.Judge(model)("A reply.") == verdict
+    assert ali.ModelStance(model)("A reply.") == verdict
 
 
 def test_the_labelled_replies_are_split_by_rule():

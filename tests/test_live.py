@@ -38,20 +38,23 @@ def test_the_default_model_does_each_method_on_input_of_our_own(embedded):
 
     breaks, rule = tt.ali.ModelCheck(model), "Do not eat on the train."
     assert breaks(rule, "A hungry woman takes a quick bite of a granola bar on the train.") is True
-    assert breaks(rule, "A hungry woman eats a granola bar at home, after she gets off the train.") is False
+    assert breaks(rule, "A woman finishes her lunch at home, then rides the train and reads a book.") is False
+
+    email = tt.refine.rubric_task("给顾客写一封邮件。", ["表达了歉意", "没有指责任何人"])
+    assert tt.refine.review(model, email, "订单晚了全怪你填错地址，下次长点心。").score == 0
 
 
 def test_the_default_model_solves_the_bottle_problem_with_other_numbers(embedded):
-    """Lesson 01's panel invites this, and at 4 bits it hangs on the choice of examples."""
     problems = [tt.pal.bottle_problems(digits, n=1, seed=5)[0] for digits in (2, 3, 4)]
     assert tt.pal.score(tt.connect("embedded", mode="live"), problems).rate.hits == 3
 
 
-def test_the_reader_tells_a_paraphrase_from_a_changed_meaning(embedded):
+def test_the_judge_tells_a_paraphrase_from_a_changed_meaning(embedded):
     facts = ["Ana will call the supplier by Friday."]
     fair, false = (f"Ana will {verb} the supplier by Friday." for verb in ("phone", "sue"))
-    assert tt.refine.check_report(fair, facts, embedded).total == 9
-    assert tt.refine.check_report(false, facts, embedded).total < 8
+    model = tt.connect("embedded", mode="live")
+    assert tt.refine.check_report(fair, facts, model).total == 9
+    assert tt.refine.check_report(false, facts, model).total < 8
 
 
 def test_a_verdict_comes_from_the_servers_own_odds(embedded):

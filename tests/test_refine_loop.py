@@ -57,7 +57,7 @@ def test_with_an_unreadable_judge_nothing_passes_and_nothing_is_averaged(server,
     assert (result.stop_reason, result.best.satisfied) == ("the draft could not be checked", False)
     assert (scores.after.n, scores.after.unscored) == (0, {"meaning not checked": 1})
     shown = views.view(result)._repr_html_()
-    assert "at most 9/9" in shown and views.parts.HUES["good"] not in shown
+    assert "at most 9/9" in shown and views.parts.tint("good", 0.24) not in shown
 
 
 def test_only_a_yes_earns_a_points_marks_and_each_other_answer_is_a_note(server, model):

@@ -19,7 +19,7 @@ NAMES = {
     },
     "ali": {
         "studies.auditing.audits": "Audit audit run_audit warm_up",
-        "studies.auditing.evaluators": "Confusion Judge Labelled Trained labelled_replies own_labels save_label",
+        "studies.auditing.evaluators": "Confusion Labelled Trained labelled_replies own_labels save_label",
         "studies.auditing.findings": "Findings",
         "studies.auditing.folders": "open_audit",
         "studies.auditing.harm": "harm",

@@ -58,9 +58,9 @@ def facts_from_notes(model: Model, notes: str) -> Proposed:
 
 def _corrected_by(model: Model, line: str, facts: list[str]) -> str | None:
     """The earlier fact that this line corrects, if any. Of several, the likeliest."""
-    nearest = sorted(facts[::-1], key=lambda fact: -_overlap(Piece(fact), Piece(line)))  # of equals, the latest
+    nearest = sorted(facts, key=lambda fact: _overlap(Piece(fact), Piece(line)))[-MOST_CANDIDATES:]
     odds = {}
-    for fact in nearest[:MOST_CANDIDATES]:
+    for fact in nearest:
         verdict = ask(model, "corrects", fact=fact, line=line)
         if verdict.yes:
             odds[fact] = verdict.readings[0].odds or 0

@@ -19,7 +19,7 @@ Checker = Callable[[str, Mapping[str, Any]], Check]
 FOLDER = Path(__file__).with_name("tasks")
 TASKS = tuple(sorted(path.stem for path in FOLDER.glob("*.toml")))
 CHECKS: dict[str, tuple[Checker, int, tuple[str, ...]]] = {  # each with its top score and the lists an item needs
-    "report": (refine.report, 9, ("facts",)),
+    "report": (checks.report, 9, ("facts",)),
     "concepts": (checks.concepts, 10, ("concepts",)),
     "runs": (programs.runs, 1, ()),
     "speed": (programs.speed, 2, ("calls",)),
