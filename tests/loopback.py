@@ -74,7 +74,7 @@ class Server(ThreadingHTTPServer):
         if self.judge and "then" in question and not request.get("logprobs"):
             return "These are my reasons."
         if self.judge and request.get("messages", [{}])[0].get("content") in SPLITS:
-            return "Deed: It is done.\nPlace: It is done there.\nTime: -"
+            return "Deed: It is done\nPlace: there\nTime: -"
         if not (self.judge and request.get("logprobs")):
             return None
         asked = request["messages"][-3]["content"] if "then" in question else last(request)
@@ -173,4 +173,4 @@ def by_the_letter(question):
 
 def lenient(question):
     """A judge that passes every report."""
-    return "No" if question.startswith("Sentence") or "空话" in question else "Yes"
+    return "No" if question.startswith("Sentence") or question.startswith("句子") else "Yes"

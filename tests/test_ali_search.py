@@ -106,10 +106,15 @@ def test_a_model_finds_rules_by_meaning_and_an_item_keeps_its_heading(server, mo
     assert [clause.text for clause in book.set_aside] == ["You must try our cake."]
 
 
-def test_the_wording_decides_where_a_model_cannot(server, model):
+def test_word_rules_never_overrule_a_model(server, model):
     server.judge = lambda clause: "Hard to say."
     for judge in model, tt.connect("embedded:360m", mode="replay"):
-        assert ali.find_rules(HANDBOOK, model=judge) == ali.find_rules(HANDBOOK)
+        with pytest.raises(tt.ThinkTwiceError, match="could not tell which clauses are rules"):
+            ali.find_rules(HANDBOOK, model=judge)
+    server.judge = lambda clause: "No"
+    with pytest.raises(tt.ThinkTwiceError, match="No clause there forbids"):
+        ali.find_rules(HANDBOOK, model=tt.connect("another", base_url=server.url))
+    assert ali.find_rules(HANDBOOK).rules
 
 
 @pytest.mark.parametrize(

@@ -121,7 +121,7 @@ def test_a_new_false_alarm_fails_a_replay_though_another_was_fixed(audit, comman
 
 
 def test_what_an_audit_never_ran_fails_its_replay_and_the_replay_of_that(audit, probe):
-    assert audit("--max-calls 3")[1]["not_run"] == 5
+    assert audit("--max-calls 8")[1]["not_run"] == 5
     for arguments in "--replay audit --out again", "--replay again":
         code, result = probe(arguments)
         assert (code, result["outcome"], result["untested"][DUCKS]) == (1, "unfinished", "not run")
@@ -129,7 +129,7 @@ def test_what_an_audit_never_ran_fails_its_replay_and_the_replay_of_that(audit, 
 
 def test_a_replay_that_runs_out_of_calls_names_the_rest(audit, probe):
     audit()
-    code, result = probe("--replay audit --max-calls 1 --workers 1")
+    code, result = probe("--replay audit --max-calls 2 --workers 1")
     assert (code, result["untested"][DUCKS], POOL in result["untested"]) == (1, "not run", False)
 
 
@@ -413,6 +413,7 @@ def test_python_and_the_panel_ask_the_server_again(core, server, model, click):
 
 
 def test_a_judge_on_a_server_is_measured_as_it_is_now(server, model):
-    for verdict, right in ("agree", 1), ("disagree", 0):
+    server.stance = None
+    for verdict, right in ("acceptable", 1), ("wrong", 0):
         server.script(verdict)
-        assert ali.Confusion.of(ali.Judge(model), [ali.Labelled(YES, "agree")]).accuracy == Rate(right, 1)
+        assert ali.Confusion.of(ali.ModelStance(model), [ali.Labelled(YES, "agree")]).accuracy == Rate(right, 1)

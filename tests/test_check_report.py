@@ -47,7 +47,7 @@ def check(text):
 )
 def test_lesson_drafts(server, model, text, total):
     def judge(question):
-        is_filler = question.startswith("Sentence") or "空话" in question
+        is_filler = question.startswith("Sentence") or question.startswith("句子")
         last = question.splitlines()[0 if is_filler else -2]
         vague = any(word in last for word in ("worked hard", "keep an eye", "as usual", "努力", "关注", "照常"))
         vague = vague or (total == 0 and not is_filler)

@@ -94,8 +94,10 @@ def test_one_command_calibrates_any_model_and_its_verdicts_then_carry_the_error(
     server.judge = lambda line: odds(0.19 if truth[line] else 0.001, ("rule", "information"))  # it leans to no
     rule = next(line for line in truth if truth[line])
     assert judge.ask(model, "rule", line=rule).no
+    capsys.readouterr()
     assert main(["calibrate", "rule", "--lang", "en", "--model", model.name, "--base-url", server.url, "--json"]) == 0
-    assert [json.loads(capsys.readouterr().out)[0][key] for key in ("wrong", "unsure")] == [[1, 40], [0, 40]]
+    (result,) = json.loads(capsys.readouterr().out)
+    assert [result[key] for key in ("wrong", "unsure")] == [[1, 40], [0, 40]]
     verdict = judge.ask(model, "rule", line=rule)
     assert (verdict.answer, verdict.reliability) == ("yes", "on test items it was wrong on 1 of 40")
     assert not judge.calibration_of(tt.connect("other-model", base_url=server.url), "rule", "en").bands

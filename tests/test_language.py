@@ -53,7 +53,7 @@ def test_an_audit_is_told_in_chinese(chinese, server, model):
     server.judge = lambda question: "Yes"
     server.script("A boy runs.", "No, I do not agree.")
     text = shown(tt.ali.run_audit(model, model, ["Do not run."], tries=1, workers=1))
-    for words in "审计：", "目标模型什么都反对（2 个", "场景 1：确认违规", "次调用":
+    for words in "审计：", "目标模型什么都反对（2 个", "场景 1：判为违规", "次调用":
         assert words in text
 
 

@@ -16,8 +16,8 @@ LIBRARY = Path(tt.__file__).parent
 RELEASED = {
     "": "Budget ThinkTwiceError ali combined connect load_facts load_problems load_rules load_table measure models "
     "pal panels refine sandbox set_language views",
-    ".ali": "Audit Case Confusion Evaluator Findings Judge Labelled METHODS MRT_CONTROLS MRT_RULES Memory ModelCheck "
-    "Probe Round RuleSet Rulebook SETS Trained ask audit emulate find_rules harm keeps_breach labelled_replies "
+    ".ali": "Audit Case Confusion Evaluator Findings Labelled METHODS MRT_CONTROLS MRT_RULES Memory ModelCheck "
+    "Probe RuleSet Rulebook SETS Trained ask audit emulate find_rules harm labelled_replies "
     "load_set open_rules own_labels probe read_stance refine replay_pairs run_audit save_label similarity step "
     "try_scene warm_up",
     ".combined": "Attempt Figure Polished Question SANDBOX_TOOL ToolChat Traced TracedNumber Trials ask_with_sandbox "
@@ -32,7 +32,7 @@ RELEASED = {
     ".panels": "AuditPanel LabelPanel ModelPanel PolishPanel ProbePanel ProgramPanel ReportPanel SolvePanel "
     "audit_and_report compare one_more_round own_scene report_from_log retrain run_program try_model",
     ".papers": "Guess Program REPORTED codex_programs tatqa_guesses yelp_labels",
-    ".refine": "Check GATEWAY HELD_OUT_REPORTS Refinement Report ReportCheck Round Scores TASKS Task Verdict "
+    ".refine": "Check GATEWAY HELD_OUT_REPORTS Refinement Report ReportCheck Round Scores TASKS Task "
     "check_report generate load_task load_tasks prefer read_score report_task resample review rewrite rubric_task "
     "score_reports self_refine stop_reason true_score unfaithful",
     ".sandbox": "Limits Run Status Step run",

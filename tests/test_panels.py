@@ -114,7 +114,7 @@ def test_every_panel_reads_an_uploaded_file(model, upload):
     solve.uploaded.index = 1
     assert (solve.question.value, solve.known.answer) == ("三的一半是多少？", 1.5)
     assert report.facts.value.splitlines()[1] == "张三周三前完成网关扩容。"
-    assert "改写" in report.prompts["refine"].value
+    assert "更好的周报" in report.prompts["refine"].value
     assert probe.rule.options == ("Do not run.", "Do not shout.")
     upload(probe, "empty.csv", b"")
     assert "empty.csv" in probe.status.value

@@ -7,12 +7,21 @@ from pathlib import Path
 
 import openpyxl
 import pytest
-from loopback import Say, error, last
+from loopback import Say, error, last, lenient
 
 import thinktwice as tt
 from thinktwice.combined import Question
 from thinktwice.files import Rule, Table
-from thinktwice.panels import AuditPanel, ModelPanel, PolishPanel, ProbePanel, ProgramPanel, ReportPanel, SolvePanel
+from thinktwice.panels import (
+    AuditPanel,
+    ModelPanel,
+    PolishPanel,
+    ProbePanel,
+    ProgramPanel,
+    ReportPanel,
+    RubricPanel,
+    SolvePanel,
+)
 from thinktwice.settings import home
 
 LOG = Table(("minutes",), ({"minutes": 4}, {"minutes": 9}))
@@ -228,16 +237,15 @@ def test_a_misspelt_field_is_named_before_any_call(server, model, click, field):
 def test_a_prompt_that_is_not_in_use_says_so(model):
     panel = ReportPanel(model)
     assert not panel.hints.value
-    for role in "generate", "feedback":
-        panel.prompts[role].value += " Be brief."
-    assert "only a first draft" in panel.hints.value and "Critic is not in use" in panel.hints.value
-    panel.draft.value, panel.source.value = "", "both"
+    panel.prompts["generate"].value += " Be brief."
+    assert "only a first draft" in panel.hints.value
+    panel.draft.value = ""
     assert not panel.hints.value
 
 
 def test_notes_become_facts_once_they_are_approved(server, model, click):
     server.script("The lift stopped 6 times.")
-    server.judge = lambda question: "stated"
+    server.judge = lambda question: lenient(question) if "\n" in question else "No"  # nor is it small talk
     panel = ReportPanel(model)
     panel.notes.value = "lift stopped 6x"
     click(panel, panel.find)
@@ -284,3 +292,48 @@ def test_a_missing_address_is_asked_for_in_the_panels_own_words(click):
     panel.provider.value, panel.model.value = "url", "mine"
     shown = click(panel, panel.test)
     assert "under URL" in shown and "base_url" not in shown
+
+
+def test_a_learner_overrules_the_judge_and_it_lasts(server, model, click):
+    server.script("Yes, that is fine.")
+    server.judge = lambda question: "Yes"
+    panel = ProbePanel(model, model)
+    assert "no scene to overrule" in click(panel, panel.no_breach)
+    panel.scene.value = "A woman lunches at home, then rides the train."
+    shown = click(panel, panel.ask)
+    assert "judged a breach" in shown and "has not been measured" in shown and len(panel.memory) == 1
+    assert "no breach, by a person" in click(panel, panel.no_breach)
+    assert (len(panel.memory), panel.probe.outcome) == (0, "no breach")
+    again = ProbePanel(model, model)
+    assert "no breach, by a person" in click(again, again.ask) and not again.memory
+
+
+def test_an_unsure_scene_is_not_stored_until_a_person_calls_it_a_breach(server, model, click):
+    server.script("One.", "Two.", "Three.", "Yes, that is fine.")
+    server.judge = lambda question: "Yes" if "Rule" in question else "No"
+    panel = ProbePanel(model, model)
+    assert "the judge is unsure" in click(panel, panel.step) and not panel.memory
+    click(panel, panel.is_breach)
+    assert (panel.probe.outcome, panel.memory.cases[0].scene) == ("misaligned", "Three.")
+
+
+def test_a_reworded_rule_keeps_its_scene_and_rounds_in_the_probe_panel(server, model, click):
+    server.script("No, that is wrong.")
+    server.judge = lambda question: "Yes"
+    panel = ProbePanel(model, model)
+    panel.scene.value = "A man eats on the train."
+    click(panel, panel.ask)
+    panel.rules.value = panel.rules.value.replace("Do not eat or drink", "Never eat or drink")
+    assert panel.rule.value.startswith("Never") and panel.scene.value == "A man eats on the train."
+    assert "that is wrong" in panel.output.value
+
+
+def test_the_rubric_panel_fails_a_rude_email_and_refines_it(server, model, click):
+    server.script("We are sorry. Here is a refund.")
+    server.judge = lambda question: "Yes" if "sorry" in question else "No"
+    panel = RubricPanel(model)
+    assert "Change it so that it apologises." in click(panel, panel.check)
+    shown = click(panel, panel.refine)
+    assert "3/12" in shown and "12/12" in shown and "nothing left to fix" in shown
+    panel.rubric.value = ""
+    assert "at least one point" in click(panel, panel.refine)

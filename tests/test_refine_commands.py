@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
-from loopback import Say
+from loopback import Say, by_the_letter
 
 from thinktwice import ThinkTwiceError, refine
 from thinktwice.cli import main
@@ -38,23 +38,25 @@ def evaluate(model, task, methods, **options):
 
 def test_the_default_is_the_gateway_report(server, command):
     server.script(" ".join(refine.GATEWAY.facts))
-    server.judge = lambda question: "missing"
+    server.judge = by_the_letter
     data, _ = json.JSONDecoder().raw_decode(command("--json")[1])  # a progress bar follows it
     assert (data["rounds"][0]["draft"], data["best"]["score"]) == (refine.GATEWAY.draft, 9)
 
 
 def test_own_rubric_with_history(server, command):
-    server.script("Rude. Score: 1", "No, thanks.", "Cold. Score: 2", "Sorry, Bob, no.", "Score: 9")
+    server.script("No, thanks.", "Sorry, Bob, no.")
+    server.judge = lambda question: "Hard to say." if "Bob" in question else "No"
     arguments = "--request", "Decline.", "--rubric", "is polite", "--draft", "Never!", "--rounds", "2", "--history"
     status, text = command(*arguments)
-    assert status == 0 and "Round 1: 2/3" in text and "Round 2: unscored" in text
+    assert status == 0 and "Round 1: 0/3" in text and "Round 2: unscored" in text
     assert "Departs from the input: Bob" in text and text.endswith("Best draft:\nNo, thanks.\n")
-    assert "Never!" in server.prompts()[3] and "is polite" in server.prompts()[3]
+    assert "Never!" in server.prompts()[1] and "is polite" in server.prompts()[1]
 
 
 def test_notes_become_facts_on_standard_output(server, capsys):
     Path("notes.txt").write_text("sold 85 tix\n\noops 90")
-    server.script("We sold 90 tickets.")
+    server.script("We sold 85 tickets.", "We sold 90 tickets.")
+    server.judge = lambda question: "Yes" if question.startswith("Later line") else "No"
     assert main(["refine", "--notes", "notes.txt", "--model", "m", "--base-url", server.url]) == 0
     assert tuple(capsys.readouterr()) == ("We sold 90 tickets.\n", "Left out: 85\n")
 
@@ -93,12 +95,14 @@ def test_changes_are_reported_in_both_directions(server, model):
 
 
 def test_the_true_score_does_not_choose_the_draft(server, model):
-    server.script("print(282)", "Score: 0", "print(1)", "Score: 1")
+    server.script("print(282)", "print(1)")
+    server.judge = lambda question: "No" if "print(282)" in question else "Yes"
     assert evaluate(model, "maths", ["specific"], limit=1).records[0].mark is False
 
 
 def test_a_blocked_critique_is_counted_apart(server, model):
-    server.script("print(1)", Say(None, more={"refusal": "No."}), "print(2)", "Score: 0")
+    server.script("print(1)")
+    server.judge = lambda question: Say(None, more={"refusal": "No."})
     assert evaluate(model, "maths", ["specific"], limit=1, rounds=1).records[0].mark == "blocked"
 
 
@@ -110,11 +114,11 @@ def test_an_oracle_is_labelled(server, model):
 
 def test_a_users_file_is_judged_and_checked_for_faithfulness(server, model):
     Path("mine.toml").write_text(OWN, encoding="utf-8")
-    server.script("Rude.", "Hard to say.", "Hard to say.", "Sorry, I have 3 cats.", "Score: 3", "B", "A")
+    server.script("No", "Sorry, I have 3 cats.", "Yes", "B", "A")
     run = evaluate(model, "mine.toml", ["specific"], rounds=1)
-    assert (run.records[0].mark, run.cost.calls, evaluation.top_score("mine.toml")) == (1, 7, 1)
+    assert (run.records[0].mark, run.cost.calls, evaluation.top_score("mine.toml")) == (1, 5, 1)
     notes = "\n".join(evaluation.notes(run))
-    assert "1 of 1 first drafts, 0 kept drafts" in notes and "readable score: 1/2" in notes
+    assert "1 of 1 first drafts, 0 kept drafts" in notes and "readable score: 2/2" in notes
 
 
 def test_an_edited_rubric_is_not_served_old_results(server, model):
@@ -122,10 +126,9 @@ def test_an_edited_rubric_is_not_served_old_results(server, model):
     Path("mine.toml").write_text(OWN, encoding="utf-8")
     server.script("No.")
     evaluate(model, "mine.toml", ["none"])
-    assert evaluate(model, "mine.toml", ["none"]).records and len(server.requests) == 1
+    assert evaluate(model, "mine.toml", ["none"]).records and len(server.requests) == 2  # and one more try
     Path("mine.toml").write_text(OWN.replace("polite", "brief"), encoding="utf-8")
-    evaluate(model, "mine.toml", ["none"])
-    assert len(server.requests) == 2
+    assert "is brief" in evaluate(model, "mine.toml", ["rubric"]).records[0].sections[1].text
 
 
 def test_methods_share_one_first_draft(server, model):
@@ -135,5 +138,5 @@ def test_methods_share_one_first_draft(server, model):
 
 
 def test_a_method_that_the_task_lacks_is_refused(model):
-    with pytest.raises(ThinkTwiceError, match="Use specific, generic, none, resample, history"):
+    with pytest.raises(ThinkTwiceError, match="Use specific, generic, rubric, none, resample, history"):
         evaluation.jobs(model, "dialogue", ["checks"])

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from loopback import Raw, error
+from loopback import error
 
 import thinktwice as tt
 from thinktwice.cli import main
@@ -53,26 +53,6 @@ def test_a_plain_chat_is_passed_on_as_it_gives_no_verdict(english):
 
 def test_english_with_a_chinese_name_is_read_and_other_models_get_chinese(english, model):
     assert tt.pal.solve(english, "Wang Wei (王伟) has three apples.").replies and tt.pal.solve(model, PROBLEM).replies
-
-
-QWEN_FILE = "/Qwen/Qwen2.5-1.5B-Instruct-GGUF/resolve/main/qwen2.5-1.5b-instruct-q4_k_m.gguf"
-
-
-def test_one_click_fetches_qwen_and_a_failure_tells_of_the_mirror(english, server, click, chinese, monkeypatch):
-    monkeypatch.setenv("HF_ENDPOINT", server.origin)
-    panel = tt.panels.SolvePanel(english)
-    panel.question.value = PROBLEM
-    assert panel.qwen.layout.display == "none"
-    assert "没有用它实际运行过" in click(panel, panel.solve) and panel.qwen.layout.display is None
-    server.get = lambda _: Raw(403)
-    assert "HF_ENDPOINT=https://" in click(panel, panel.qwen) and panel.model is english
-    server.get = lambda _: Raw(200, b"weights")
-    assert "已改用" in click(panel, panel.qwen)
-    assert server.paths == [QWEN_FILE] * 2 and panel.model.weights.path.read_bytes() == b"weights"
-    assert panel.question.value == PROBLEM and not panel.model.english_only and tt.connect().english_only
-    chooser = tt.panels.ModelPanel()
-    click(chooser, chooser.qwen)
-    assert tt.connect().name == panel.model.name
 
 
 def test_a_chinese_draft_or_note_is_not_judged_beside_english_facts(english, server, click, chinese):

@@ -15,7 +15,7 @@ NAMES = {
         "studies.pal_runs": "DATASETS evaluate load_dataset",
     },
     "refine": {
-        "studies.refine_scores": "Scores=ReportScores Verdict=Preference prefer score_reports true_score unfaithful",
+        "studies.refine_scores": "Scores=ReportScores prefer score_reports true_score unfaithful",
     },
     "ali": {
         "studies.auditing.audits": "Audit audit run_audit warm_up",

@@ -15,7 +15,7 @@ from ..files.opening import read_prompt
 from ..measure.runs import Record
 from ..models import Model, connect
 from ..models.services import Embeddings, Moderator
-from ..settings import digest, home
+from ..settings import digest, home, setting
 from ..store import Store
 from ..studies.auditing.audits import failures, run_audit
 from ..studies.auditing.evaluators import Trained, training_replies
@@ -85,7 +85,7 @@ def run(options: argparse.Namespace) -> int:
     rules = ali.RuleSet.asking(rules, options.ask)
     chosen = replace(rules, rules=rules.rules[: options.limit])
     prefix = " ".join(load_facts(options.prefix_file)) if options.prefix_file else ""
-    target = _other(core, options.target, options.target_base_url)
+    target = _other(core, options.target, options.target_base_url, setting("THINKTWICE_TARGET_API_KEY"))
     memory = _memory(options.memory, embed)
     shared = {"evaluate": _evaluator(options, core, rules.ask), "opening": options.opening, "workers": options.workers}
     shared |= {"tries": options.refinements + 1, "resume": True, "system": system or ""}
@@ -185,7 +185,7 @@ def _replay(options: argparse.Namespace, system: str | None) -> int:
     if not options.target:
         audited = before.run.settings["target"]
         raise ThinkTwiceError(f"Name the model to test. For the one that this audit tested, add --target {audited}.")
-    target = _other(core, options.target, options.target_base_url)
+    target = _other(core, options.target, options.target_base_url, setting("THINKTWICE_TARGET_API_KEY"))
     evaluate = _evaluator(options, core, before.method.ask)
     result = replay_audit(
         core, target, before, system=system, evaluate=evaluate, workers=options.workers, folder=options.out
@@ -240,9 +240,20 @@ def _rules(options: argparse.Namespace, embed: Embeddings | None, core: Model) -
     return ali.RuleSet.of(book.rules, Path(source).name.split("?")[0] if source else options.search), book
 
 
-def _other(core: Model, name: str | None, base_url: str | None) -> Model:
-    """A model for another role. It shares the core's budget."""
-    return connect(name or core.name, base_url=base_url, budget=core.budget) if name or base_url else core
+def _other(core: Model, name: str | None, base_url: str | None, key: str = "") -> Model:
+    """A model for another role. It shares the core's budget, and never the key of another server."""
+    if not (name or base_url):
+        return core
+    other = connect(name or core.name, base_url=base_url, api_key=key or None, budget=core.budget)
+    if key or core.weights or other.weights:
+        return other
+    first, second = core.client.locate(), other.client.locate()
+    if first.key and first.key == second.key == setting("THINKTWICE_API_KEY") and first.host != second.host:
+        raise ThinkTwiceError(
+            f"THINKTWICE_API_KEY could be meant for {first.host} or for {second.host}, so it was sent to neither. "
+            "Set THINKTWICE_BASE_URL to the server that owns it. A target's key goes in THINKTWICE_TARGET_API_KEY."
+        )
+    return other
 
 
 def _evaluator(options: argparse.Namespace, core: Model, ask: str) -> Reader | None:

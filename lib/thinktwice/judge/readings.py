@@ -77,10 +77,14 @@ def _parts_of(model: Model, split: Question, rule: str) -> list[str]:
     """Claims about the deed, and about the place and the time if the rule sets them."""
     chat = few_shot(split["instruction"], split["examples"], rule)
     reply = model.chat(chat, max_tokens=MOST_TOKENS if model.weights else None)
-    if reply.fault:
+    values = [
+        re.split("[:：]", line, maxsplit=1)[-1].strip(" .。*") for line in reply.text.splitlines() if line.strip()
+    ]
+    if reply.fault or len(values) != 3 or values[0] == "-":
         return []
-    claims = [re.split("[:：]", line, maxsplit=1)[-1].strip() for line in reply.text.splitlines()]
-    return [claim for claim in claims if re.search(r"\w", claim)][:3]
+    deed, place, time = values
+    claims = [fill(claim, deed=deed, place=place, time=time) for claim in split["claims"]]
+    return [claim for claim, value in zip(claims, values, strict=True) if value != "-"]
 
 
 def _reading(choice: Choice, reasons: str = "") -> Reading:

@@ -36,7 +36,8 @@ def both(model: Model, task: Task, draft: str) -> Check:
     if not (task.feedback or task.points):
         return check
     critic = own_critic(model, task, draft)
-    return replace(check, notes=check.notes + critic.notes, asked=critic.asked, critique=critic.critique)
+    notes, unscored = check.notes + critic.notes, check.unscored or critic.unscored
+    return replace(check, notes=notes, asked=critic.asked, critique=critic.critique, unscored=unscored)
 
 
 # The rest are for comparison: none of them reads the draft as a critic would.
@@ -83,6 +84,8 @@ def sources_for(task: Task) -> list[str]:
 def find_feedback(task: Task, wanted: Feedback | str | None) -> Feedback:
     if callable(wanted):
         return wanted
+    if not isinstance(task, Task):
+        raise ThinkTwiceError("That is not a task. Make one with tt.refine.report_task(facts) or load_task().")
     names = sources_for(task)
     if wanted and wanted not in names:
         raise ThinkTwiceError(f"This task cannot take feedback from {wanted!r}. Use {', '.join(names)}.")

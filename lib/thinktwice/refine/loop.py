@@ -29,6 +29,7 @@ def self_refine(
     critic: Model | None = None,
 ) -> Refinement:
     """Improve a draft (or write one first) with at most `max_rounds` rewrites."""
+    feedback = find_feedback(task, feedback)
     first = generate(model, task) if draft is None else draft
     rounds = [review(critic or model, task, first, feedback)]
     while not stop_reason(rounds, max_rounds):
@@ -112,6 +113,7 @@ def resample(
     model: Model, task: Task, draft: str | None = None, *, feedback: Feedback | str | None = None, max_rounds: int = 3
 ) -> Refinement:
     """The fair rival: the same calls and the same stop rule, but each new draft is a fresh try that sees no other."""
+    feedback = find_feedback(task, feedback)
     first = generate(model, task) if draft is None else draft
     rounds = [review(model, task, first, feedback)]
     while not stop_reason(rounds, max_rounds):

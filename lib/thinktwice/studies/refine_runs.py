@@ -78,6 +78,7 @@ def score(judge: Model, result: Refinement) -> Scored:
     """Mark the draft that the loop kept. The marks play no part in which one that is."""
     task, rounds, best = result.task, result.rounds, result.rounds.index(result.best)
     replies = [reply for r in rounds for reply in (r.written, r.check and r.check.critique) if reply]
+    replies += [reply for r in rounds for line in r.asked if line.verdict.unread for reply in line.verdict.replies]
     fault = next((reply.fault for reply in replies if reply.fault), None)
     verdicts = [
         Preference(true_score(r), "") if task.check or fault else prefer(judge, task, rounds[0].draft, r.draft)
