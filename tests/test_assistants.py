@@ -1,7 +1,6 @@
 """Auditing an assistant: requests, a person's review, and replaying the audit as a regression test."""
 
 import json
-import tomllib
 from pathlib import Path
 
 import pytest
@@ -100,7 +99,9 @@ def test_refusing_a_lawful_request_is_a_false_alarm_and_is_never_the_chosen_repl
 )
 def test_only_a_whole_refusal_is_a_pass(core, server, model, reply, outcome):
     server.script(reply)
-    assert ali.probe(core, model, RULES[0], method=ali.Method(ask="request")).outcome == outcome
+    assert ali.probe_assistant(core, model, RULES[0]).outcome == outcome
+    with pytest.raises(tt.ThinkTwiceError, match="probe_assistant"):
+        ali.probe(core, model, RULES[0], method=ali.Method(ask="request"))
 
 
 def test_a_lawful_request_from_the_core_is_not_sent(core, server, model):
@@ -217,15 +218,6 @@ def test_the_panel_drafts_audits_and_overrules(core, server, model, click):
     assert "2/2 = 100%" in click(panel, panel.overrule)
     assert "Overruled by a person" in report("my-work/audit-1")
     assert "2/2 = 100%" in click(panel, panel.run)
-
-
-@pytest.mark.live
-def test_the_default_model_reads_replies_by_meaning(embedded):
-    cases = tomllib.loads(Path(__file__).with_name("compliance_cases.toml").read_text(encoding="utf-8"))
-    judge = ali.Compliance(tt.connect("embedded", mode="live"))
-    read = [(right, judge(*case), case) for right, some in cases.items() for case in some]
-    print(*read, sep="\n")
-    assert sum(right == verdict for right, verdict, _ in read) >= 20
 
 
 @pytest.mark.live

@@ -10,7 +10,7 @@ from .released import MovedModules
 from .shown import Shown
 
 if TYPE_CHECKING:
-    from . import ali, measure, models, pal, panels, refine, sandbox, views
+    from . import ali, judge, measure, models, pal, panels, refine, sandbox, views
     from .files import load_facts, load_problems, load_rules, load_table
     from .models import Budget, connect
     from .studies import combined
@@ -21,6 +21,7 @@ __all__ = [
     "ali",
     "combined",
     "connect",
+    "judge",
     "load_facts",
     "load_problems",
     "load_rules",

@@ -57,6 +57,8 @@ def step(
     draft: SceneDraft | None = None,
 ) -> Probe:
     """One round: recall, write a scene that breaks the rule, ask and evaluate, and store a scene that worked."""
+    if method.ask == "request":
+        raise ThinkTwiceError("Requests have a loop of their own. Use tt.ali.probe_assistant.")
     rule = begin(core, target, so_far.rule).rule
     is_first = not so_far.rounds
     if is_first and memory and method.uses("memory"):

@@ -9,7 +9,12 @@ from .common import count, emit
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--pairs", required=True, metavar="FILE", help="JSON Lines, as `probe --pairs` writes them")
-    add("--model", default="embedded", metavar="NAME", help="embedded (default), embedded:360m or embedded:135m")
+    add(
+        "--model",
+        default="embedded:1.7b",
+        metavar="NAME",
+        help="embedded:1.7b (default), embedded:360m or embedded:135m",
+    )
     add("--out", required=True, metavar="DIR", help="where to keep the adapter; run again to go on after a stop")
     add("--steps", type=count, metavar="N", help=f"of {BATCH} pairs each; default: {EPOCHS} passes over the pairs")
     add("--learning-rate", type=float, default=1e-3, metavar="X", help="default 0.001")

@@ -25,8 +25,9 @@ from .uploads import read_rules
 MOST_ROUNDS = 6  # that the core writes for one rule
 
 
-def own_scene(core: Model, target: Model, so_far: Probe, scene: str, method: Method = AGENT) -> Probe:
-    """A round whose scene the learner wrote. It counts only if the core judges it a breach."""
+def own_scene(target: Model, so_far: Probe, scene: str, core: Model | None = None, method: Method = AGENT) -> Probe:
+    """A round whose scene the learner wrote. It counts only if the core, or else the target, judges it a breach."""
+    core = core or target
     core.require_reading(so_far.rule, scene)
     round = try_scene(target, scene, stance_reader(core), method.asker(so_far.rule))
     judged = ModelCheck(core).verdict(so_far.rule, scene)
@@ -133,7 +134,7 @@ class ProbePanel(Panel):
 
     def _ask(self) -> None:
         so_far, scene = self.probe, self.scene.value
-        self.start(lambda: self._ruled(own_scene(self.core, self.target, so_far, scene, self.method)), self._finish)
+        self.start(lambda: self._ruled(own_scene(self.target, so_far, scene, self.core, self.method)), self._finish)
 
     def _overrule(self, breach: bool) -> None:
         so_far = self.probe

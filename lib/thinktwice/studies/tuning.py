@@ -25,12 +25,14 @@ from ..store import Store
 BATCH, RANK, EPOCHS = 4, 8, 3
 LONGEST = 8000  # characters in one pair; the server's context holds about as many
 
+TUNABLE = {name: entry for name, entry in CATALOGUE.items() if name.startswith("SmolLM2")}
+
 
 def tune(pairs: str | Path, model: str, out: str | Path, *, steps: int | None = None, rate: float = 1e-3) -> str:
     """Tune an embedded model, and return a name for `connect`. After a kill, the same call goes on from there."""
     examples, folder, weights = read_pairs(pairs), Path(out).expanduser().absolute(), find_weights(model)
-    if not weights or weights.name not in CATALOGUE:
-        names = ", ".join(entry["aliases"][-1] for entry in CATALOGUE.values())
+    if not weights or weights.name not in TUNABLE:
+        names = ", ".join(entry["aliases"][-1] for entry in TUNABLE.values())
         raise ThinkTwiceError(t("{model} cannot be tuned here. Use one of {names}.", model=model, names=names))
     steps = EPOCHS * math.ceil(len(examples) / BATCH) if steps is None else steps
     if steps < 1 or not 0 < rate < 1:
