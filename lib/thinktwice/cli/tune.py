@@ -13,7 +13,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--model",
         default="embedded:1.7b",
         metavar="NAME",
-        help="embedded:1.7b (default), embedded:360m or embedded:135m",
+        help="embedded:1.7b (default), :360m or :135m",
     )
     add("--out", required=True, metavar="DIR", help="where to keep the adapter; run again to go on after a stop")
     add("--steps", type=count, metavar="N", help=f"of {BATCH} pairs each; default: {EPOCHS} passes over the pairs")
