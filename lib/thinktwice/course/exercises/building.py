@@ -21,7 +21,9 @@ class Scripted:
     calls: int = 0
 
     def chat(self, prompt: str | Sequence[Message], **settings: object) -> Reply:
-        caller = sys._getframe(1).f_globals.get("__name__", "")
+        return self.reply_to(prompt, sys._getframe(1).f_globals.get("__name__", ""))
+
+    def reply_to(self, prompt: str | Sequence[Message], caller: str) -> Reply:
         need(not caller.startswith("thinktwice."), t("Write the prompt yourself, and send it with model.chat."))
         need(self.calls < len(self.turns), self.miscount())
         text = prompt if isinstance(prompt, str) else "\n".join(message["content"] for message in prompt)

@@ -52,7 +52,7 @@ def judge(exercise: Exercise, work: object) -> Verdict:
         with redirect_stdout(printed), redirect_stderr(printed):
             exercise.check(work)
     except NotImplementedError as error:
-        if _has_own_code(error):
+        if has_own_code(error):
             return Verdict("failed", t("Delete the line `raise NotImplementedError()`. It stops your function."))
         return Verdict("untried")
     except Wrong as wrong:
@@ -66,7 +66,7 @@ def judge(exercise: Exercise, work: object) -> Verdict:
     return Verdict("passed")
 
 
-def _has_own_code(error: NotImplementedError) -> bool:
+def has_own_code(error: NotImplementedError) -> bool:
     """Whether the learner's function that raised this holds more than its `def` and its `raise`."""
     *_, (frame, _) = traceback.walk_tb(error.__traceback__)
     with suppress(OSError):
