@@ -1,17 +1,28 @@
 """The course's exercise notebooks, as the tests of checks and of grading use them."""
 
 import linecache
+import os
 import re
 from pathlib import Path
 
 import nbformat
+import pytest
 
 import thinktwice as tt
 from thinktwice.course.exercises.lessons import LESSONS, exercises_of, find_exercise
+from thinktwice.course.grading.isolation import isolation_obstacle
 
 ROOT = Path(__file__).parents[1]
 LESSON_OF = {exercise.name: lesson for lesson in LESSONS for exercise in exercises_of(lesson)}
 BUILT_ON = {"pal-solve": "pal-prompt", "words-loop": "words-feedback", "find-scene": "ask-target"}
+
+OBSTACLE = isolation_obstacle()
+# Where isolation is required, as in CI, these tests fail without it. Elsewhere, the others grade with --no-isolation.
+ISOLATED = not OBSTACLE or bool(os.environ.get("REQUIRE_ISOLATION"))
+needs_isolation = pytest.mark.skipif(not ISOLATED, reason=f"submissions cannot be isolated: {OBSTACLE}")
+GRADE = ["grade"]
+if not ISOLATED:
+    GRADE.append("--no-isolation")
 
 
 def notebook(folder, lesson, **sources):

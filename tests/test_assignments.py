@@ -6,7 +6,7 @@ from pathlib import Path
 
 import nbformat
 import pytest
-from exercise_work import notebook, source, work
+from exercise_work import GRADE, notebook, source, work
 from loopback import error, last
 
 from thinktwice.cli import main
@@ -21,7 +21,7 @@ def hand_in(student, lesson, folder="solutions", **sources):
 
 
 def graded(server, capsys, *options):
-    assert main(["grade", "class", "--json", "--model", "test-model", "--base-url", server.url, *options]) == 0
+    assert main([*GRADE, "class", "--json", "--model", "test-model", "--base-url", server.url, *options]) == 0
     return {result["student"]: result for result in json.loads(capsys.readouterr().out)}
 
 
@@ -42,7 +42,7 @@ def test_a_teachers_file_scores_each_student_and_no_key_or_answer_reaches_them(s
     server.script(reply)
     monkeypatch.setenv("THINKTWICE_API_KEY", "sk-teacher")
     Path("mine.csv").write_text("question,answer\nSix sevens?,42\nA hard one?,98765\nA blocked one?,1\n")
-    told = "str(dict(os.environ)) + open('../plan.json').read()"
+    told = "str(dict(os.environ)) + question"
     hand_in("ann", "A1")
     hand_in("bo", "A1", pal_solve="def solve(model, question): return 42")
     hand_in("cy", "A1", pal_solve=f"import os\ndef solve(model, question):\n  while True: model.chat({told})")
@@ -70,6 +70,56 @@ def test_a_seed_scores_a_loop_and_stops_one_that_never_ends(server, capsys):
     assert [result["unseen"]["hits"] for result in results.values()] == [3, 0, 0]
     assert results["ann"]["baseline"]["hits"] == 0
     assert "at most 3 calls" in results["bo"]["notes"][0]
+
+
+def test_no_method_can_end_the_run_or_send_the_server_anything_but_text(server, capsys):
+    server.script("42")
+    Path("mine.csv").write_text("question,answer\nSix sevens?,42.5\n")
+    picture = [{"role": "user", "content": [{"type": "image_url", "image_url": {"url": server.url}}]}]
+    methods = {
+        "picture": f"model.chat({picture})",
+        "heat": "model.chat('Hi', temperature=float('nan'))",
+        "long": "model.chat('Hi' * 20_000)",
+        "huge": "model.chat('Hi'); return 10**400",
+        "digits": "model.chat('Hi'); return '9' * 5000",
+    }
+    for student, code in methods.items():
+        hand_in(student, "A1", pal_solve=f"def solve(model, question): {code}")
+    results = graded(server, capsys, "--items", "mine.csv")
+    assert [(r["unseen"]["hits"], r["unseen"]["n"]) for r in results.values()] == [(0, 1)] * 5
+    assert "text messages" in results["picture"]["notes"][0] and "temperature" in results["heat"]["notes"][0]
+    assert {prompt for prompt in server.prompts() if "Six sevens" not in prompt} == {"Hi"}
+
+
+def test_a_method_that_ignores_its_failed_calls_is_stopped(server, capsys):
+    def reply(request):
+        if last(request) == "Again":
+            return error(400, "The content was filtered.", code="content_filter")
+        return "42"
+
+    server.script(reply)
+    loop = """
+def solve(model, question):
+    while question == "Six sevens?":
+        try: model.chat("Again")
+        except Exception: pass
+"""
+    hand_in("ann", "A1", pal_solve=loop)
+    Path("mine.csv").write_text("question,answer\nSix sevens?,42\n")
+    assert "ran for too long" in graded(server, capsys, "--items", "mine.csv", "--timeout=5")["ann"]["notes"][0]
+    assert server.prompts().count("Again") == 3
+
+
+def test_a_run_that_reached_its_cap_resumes_with_a_higher_one(server, capsys, monkeypatch):
+    monkeypatch.setenv("THINKTWICE_MODE", "live")
+    server.script("answer = 42")
+    hand_in("ann", "A1")
+    Path("mine.csv").write_text("question,answer\nSix sevens?,42\n")
+    model = "--model", "test-model", "--base-url", server.url
+    assert main([*GRADE, "class", *model, "--items", "mine.csv", "--max-calls=1"]) == 1
+    assert "The same command resumes" in capsys.readouterr().err
+    assert graded(server, capsys, "--items", "mine.csv", "--max-calls=5")["ann"]["unseen"]["hits"] == 1
+    assert len(server.requests) == 2 and Path("grades/gradebook.csv").exists()
 
 
 @pytest.mark.parametrize(
@@ -107,5 +157,5 @@ def test_bad_options_and_a_bad_key_name_the_next_step(server, capsys):
         (["class/ann.ipynb", *model, "--items", "mine.csv"], "row 3"),
         (["class", *model, "--seed", "1"], "key"),
     ]:
-        assert main(["grade", *arguments]) == 1
+        assert main([*GRADE, *arguments]) == 1
         assert words in capsys.readouterr().err

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import nbformat
 import pytest
-from exercise_work import notebook
+from exercise_work import GRADE, notebook
 from loopback import Raw, error
 
 import thinktwice as tt
@@ -37,7 +37,7 @@ def test_a_servers_list_of_models(server, capsys, monkeypatch):
 
 def test_the_gradebook_and_the_feedback(capsys):
     nbformat.write(notebook("solutions", "05", clauses=f"raise ValueError({STEERING!r})"), "ann.ipynb")
-    main(["grade", "ann.ipynb"])
+    main([*GRADE, "ann.ipynb"])
     assert is_clean("".join(capsys.readouterr()))
     for path in Path("grades/gradebook.csv"), next(Path("grades/feedback").iterdir()):
         assert is_clean(path.read_text(encoding="utf-8"))

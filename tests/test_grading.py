@@ -12,7 +12,7 @@ from pathlib import Path
 import nbformat
 import psutil
 import pytest
-from exercise_work import ROOT, changed, notebook, source
+from exercise_work import GRADE, ISOLATED, ROOT, changed, notebook, source
 
 from thinktwice.cli import main
 from thinktwice.course.exercises.lessons import LESSONS
@@ -28,7 +28,7 @@ def data(folder="solutions", lesson="05", **sources):
 
 
 def graded(content, **options):
-    [result] = grade([Submission("a.ipynb", "a.ipynb", content)], **options)
+    [result] = grade([Submission("a.ipynb", "a.ipynb", content)], isolated=ISOLATED, **options)
     return result
 
 
@@ -58,7 +58,7 @@ def gone(pid):
 @pytest.mark.parametrize(("folder", "share"), [("solutions", 1), ("exercises", 0)])
 def test_solutions_get_full_marks_and_untouched_exercises_none(folder, share, capsys):
     paths = sorted(map(str, (ROOT / folder).glob("*.ipynb")))
-    assert main(["grade", *paths, "--json"]) == 0
+    assert main([*GRADE, *paths, "--json"]) == 0
     results = json.loads(capsys.readouterr().out)
     assert [(Path(r["file"]).stem, r["score"], r["max_score"], r["notes"]) for r in results] == [
         (stem, share * len(exercises()), len(exercises()), []) for stem, exercises in LESSONS.values()
@@ -80,9 +80,9 @@ def test_a_platforms_zip_gives_a_gradebook_feedback_and_the_most_missed(tmp_path
     Path("class.zip").write_bytes(zipped(files).replace(b"XXXX", "张三".encode("gbk")))
     Path("grades").mkdir()
     Path("grades/gradebook.csv").write_text("mine")
-    assert main(["grade", "class.zip"]) == 0
+    assert main([*GRADE, "class.zip"]) == 0
     out, err = capsys.readouterr()
-    assert "not otherwise sandboxed" in err and "'work.rar' was not graded" in err
+    assert "'work.rar' was not graded" in err
     assert "Missed most:\n  3 of 3: lesson 05, 3. Compute an interval" in out
     book = rows("grades-2/gradebook.csv")
     assert [(row["student"], row["score"], row["max_score"]) for row in book[1:]] == [
@@ -105,7 +105,10 @@ def test_two_students_with_one_file_name_are_both_found_once(monkeypatch):
         Path("class", student).mkdir(parents=True)
         Path("class", student, NAME).write_text(student)
     assert [s.data for s in find_submissions([Path("class"), Path("class/bo")])] == [b"ann", b"bo"]
-    assert [g.student for g in grade(find_submissions([Path("class/ann"), Path("class/bo")]))] == ["ann", "bo"]
+    assert [g.student for g in grade(find_submissions([Path("class/ann"), Path("class/bo")]), isolated=False)] == [
+        "ann",
+        "bo",
+    ]
     monkeypatch.setattr(submissions, "MAX_NOTEBOOK", 2)
     assert [s.data for s in find_submissions([Path("class")])] == [None, b"bo"]
 
@@ -119,7 +122,7 @@ def test_folders_of_one_name_with_both_editions_give_one_row_for_each_student(ca
     ]:
         Path(folder).mkdir(parents=True)
         Path(folder, NAME).write_bytes(content)
-    assert main(["grade", "ann/exercises", "bob/exercises"]) == 0
+    assert main([*GRADE, "ann/exercises", "bob/exercises"]) == 0
     assert [(row["student"], row["score"]) for row in rows("grades/gradebook.csv")] == [("ann", "5"), ("bob", "5")]
     assert {row["missed"] for row in rows("grades/missed.csv")} == {"0"}
     assert capsys.readouterr().err.count("untouched second copy") == 2
@@ -127,7 +130,7 @@ def test_folders_of_one_name_with_both_editions_give_one_row_for_each_student(ca
 
 def test_a_lesson_handed_in_by_mistake_gets_a_note():
     lessons = [path for folder in ("notebooks", "notebooks/zh") for path in (ROOT / folder).glob("*.ipynb")]
-    for result in grade(find_submissions(lessons), language="en"):
+    for result in grade(find_submissions(lessons), language="en", isolated=False):
         assert result.max_score == 0 and "Hand in the exercise notebook" in result.notes[0], result.file
 
 
@@ -166,8 +169,8 @@ def test_a_hang_a_crash_or_a_deleted_cell_costs_only_its_own_exercise():
 
 
 def test_a_cell_that_fills_the_memory_is_stopped(monkeypatch):
-    monkeypatch.setattr(running, "MAX_MEMORY", 250 * 2**20)
-    result = graded(data(clauses="import time\nbig = b'x' * 300 * 2**20\ntime.sleep(10)"))
+    monkeypatch.setattr(running, "MAX_MEMORY", 400 * 2**20)
+    result = graded(data(clauses="import time\nbig = b'x' * 450 * 2**20\ntime.sleep(10)"))
     assert missed(result) == {"clauses"} and "too much memory" in result.notes[0]
 
 
@@ -184,7 +187,7 @@ def test_a_notebook_is_known_by_its_code_in_any_encoding():
     assert "none of the course's exercises" in graded(b'{"cells": [null, {"cell_type": "code"}]}').notes[0]
 
 
-def test_a_submission_sees_no_keys_and_leaves_no_files_or_processes(tmp_path, monkeypatch, wait_for):
+def test_even_without_isolation_a_submission_is_given_no_keys_and_is_cleaned_up_after(tmp_path, monkeypatch, wait_for):
     monkeypatch.setenv("DEEPSEEK_API_KEY", "sk-teacher")
     Path(".env").write_text("THINKTWICE_API_KEY=sk-teacher")
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
@@ -196,7 +199,8 @@ pids = [subprocess.Popen(sleep, start_new_session=alone).pid for alone in (False
 with open({str(tmp_path / "seen.json")!r}, "w") as file:
     json.dump([pids, os.getcwd(), dict(os.environ), setting("THINKTWICE_API_KEY")], file)
 """
-    assert graded(data(progress=spy)).score == 5
+    [result] = grade([Submission("a.ipynb", "a.ipynb", data(progress=spy))], isolated=False)
+    assert result.score == 5
     seen = Path("seen.json").read_text()
     assert "sk-teacher" not in seen
     pids, folder, *_ = json.loads(seen)
@@ -204,11 +208,11 @@ with open({str(tmp_path / "seen.json")!r}, "w") as file:
     wait_for(lambda: all(map(gone, pids)), 10)
 
 
-def test_killing_the_grader_ends_the_submission(tmp_path, wait_for):
+def test_killing_the_grader_ends_a_submission_that_is_not_isolated(tmp_path, wait_for):
     mark = tmp_path / "pid"
     loop = f"import os, pathlib\npathlib.Path({str(mark)!r}).write_text(str(os.getpid()))\nwhile True: pass"
     Path(NAME).write_bytes(data(setup=loop))
-    command = [sys.executable, "-m", "thinktwice", "grade", NAME]
+    command = [sys.executable, "-m", "thinktwice", "grade", NAME, "--no-isolation"]
     with subprocess.Popen(command, env=os.environ | {"TMPDIR": str(tmp_path)}) as grader:
         wait_for(lambda: mark.exists() and mark.read_text())
         grader.kill()
@@ -224,7 +228,7 @@ def test_bad_arguments_name_the_next_step(capsys):
         ([NAME, "--out", "."], "new or empty folder"),
         ([NAME, "--timeout", "0"], "above 0"),
     ]:
-        assert main(["grade", *arguments]) == 1
+        assert main([*GRADE, *arguments]) == 1
         assert words in capsys.readouterr().err
 
 

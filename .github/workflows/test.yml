@@ -17,5 +17,12 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: ${{ matrix.python }}
+      - name: Install bubblewrap, so that the tests of grading's isolation run
+        if: runner.os == 'Linux'
+        run: |
+          sudo apt-get update -qq
+          sudo apt-get install -y -qq bubblewrap
+          sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
+          echo REQUIRE_ISOLATION=1 >> "$GITHUB_ENV"
       - run: python start.py test
       - run: python start.py test -m live tests

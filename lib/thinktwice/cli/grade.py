@@ -3,22 +3,28 @@
 import argparse
 import itertools
 import sys
+from contextlib import closing
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 
 from tqdm import tqdm
 
 from ..course.assignments import ASSIGNMENTS
-from ..course.grading import TIMEOUT, grade, without_spares
+from ..course.grading import TIMEOUT, Grade, grade, without_spares
+from ..course.grading.isolation import require_isolation
+from ..course.grading.journal import Journal
 from ..course.grading.reading import read_work
 from ..course.grading.reports import most_missed, write_reports
 from ..course.grading.submissions import Submission, find_submissions
 from ..course.grading.trial import Trial
 from ..errors import ThinkTwiceError
 from ..language import LANGUAGES
+from ..measure import Rate
+from ..settings import digest
 from .common import add_model_options, count, emit, model_from
 
-WARNING = "Submissions run in a temporary folder without your keys. They are not otherwise sandboxed."
+WARNING = "Without isolation, students' code can read your files and keys, use your network, and change any grade."
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -31,19 +37,58 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     unseen.add_argument("--seed", metavar="SECRET", help="with --model: draw the unseen items from this word or number")
     unseen.add_argument("--items", type=Path, metavar="FILE", help="with --model: your own items for one assignment")
     parser.add_argument("--n", type=count, default=20, help="how many items a seed draws; default: 20")
-    parser.epilog = WARNING
+    parser.add_argument("--no-isolation", action="store_true", help="let the notebooks reach your files and network")
+    parser.epilog = "Each submission is isolated with bubblewrap. A run that was stopped resumes with the same command."
 
 
-def run(options: argparse.Namespace) -> None:
-    if not options.timeout > 0:
-        raise ThinkTwiceError("--timeout must be above 0. Try --timeout 20.")
-    submissions = find_submissions(options.paths)
-    trial = trial_from(options, submissions)
-    folder = empty_folder(options.out)
-    print(WARNING, file=sys.stderr)
-    baselines = {lesson: trial.baseline(lesson) for lesson in trial.items} if trial else {}
-    graded = grade(submissions, options.timeout, options.lang, trial)
-    grades = without_spares(list(tqdm(graded, "Grading", len(submissions), leave=False, disable=None)))
+def run(options: argparse.Namespace) -> int:
+    journal = None
+    try:
+        if not options.timeout > 0:
+            raise ThinkTwiceError("--timeout must be above 0. Try --timeout 20.")
+        submissions = find_submissions(options.paths)
+        trial = trial_from(options, submissions)
+        path = journal_path(options, trial)
+        if options.no_isolation:
+            print(WARNING, file=sys.stderr)
+        else:
+            require_isolation()
+        path.parent.mkdir(parents=True, exist_ok=True)
+        journal = Journal(path)
+        if journal.results:
+            print(f"Resuming. {kept(journal)}", file=sys.stderr)
+        baselines = baselines_of(trial, journal)
+        graded = grade(submissions, options.timeout, options.lang, trial, journal, not options.no_isolation)
+        with closing(graded):
+            grades = without_spares(list(tqdm(graded, "Grading", len(submissions), leave=False, disable=None)))
+        report(options, grades, baselines, path.parent)
+    except KeyboardInterrupt:
+        print(f"thinktwice: stopped. {kept(journal)} Run the same command to go on.", file=sys.stderr)
+        return 130
+    except ThinkTwiceError:
+        if journal and journal.results:
+            print(f"{kept(journal)} The same command resumes, also with a higher cap on the model.", file=sys.stderr)
+        raise
+    journal.finish()
+    return 0
+
+
+def kept(journal: Journal | None) -> str:
+    if not (journal and journal.count("notebook")):
+        return "No notebook was finished."
+    return f"Finished notebooks kept in {journal.store.path.parent}: {journal.count('notebook')}."
+
+
+def baselines_of(trial: Trial | None, journal: Journal) -> dict[str, Rate]:
+    if not trial:
+        return {}
+    rates = {}
+    for lesson in trial.items:
+        rates[lesson] = Rate.of(journal.once(f"baseline {lesson}", partial(trial.baseline, lesson)))
+    return rates
+
+
+def report(options: argparse.Namespace, grades: list[Grade], baselines: dict[str, Rate], folder: Path) -> None:
     data, lines = [], []
     for one, page in zip(grades, write_reports(grades, folder), strict=True):
         data.append(asdict(one) | {"score": one.score, "max_score": one.max_score, "feedback": folder / page})
@@ -74,11 +119,29 @@ def trial_from(options: argparse.Namespace, submissions: list[Submission]) -> Tr
     return Trial(model_from(options), items)
 
 
+def journal_path(options: argparse.Namespace, trial: Trial | None) -> Path:
+    """Where this run keeps its work until it ends. The name tells it from a run with other files or options."""
+    given: list[object] = [sorted(str(path.resolve()) for path in options.paths)]
+    given += [options.timeout, options.lang, options.no_isolation]
+    if trial:
+        items = {lesson: [(item.question, item.answer) for item in items] for lesson, items in trial.items.items()}
+        given += [trial.model.name, trial.model.address, items]
+    name = f"unfinished-{digest(given)[:16]}.jsonl"
+    earlier = sorted(Path().glob("grades*"))
+    if options.out:
+        earlier = [options.out]
+    for folder in earlier:
+        if (folder / name).is_file():
+            return folder / name
+    return empty_folder(options.out) / name
+
+
 def empty_folder(wanted: Path | None) -> Path:
     """Earlier results may hold a teacher's corrections, so they are never overwritten."""
     names = itertools.chain([Path("grades")], (Path(f"grades-{n}") for n in itertools.count(2)))
     for folder in [wanted] if wanted else names:
         if not folder.exists() or (folder.is_dir() and not any(folder.iterdir())):
-            folder.mkdir(parents=True, exist_ok=True)
             return folder
+    if wanted and any(wanted.glob("unfinished-*.jsonl")):
+        raise ThinkTwiceError(f"{wanted} holds an unfinished run. Repeat its command, or give --out a new folder.")
     raise ThinkTwiceError(f"{wanted} is already in use. Give --out a new or empty folder.")

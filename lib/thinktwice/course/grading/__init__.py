@@ -4,21 +4,25 @@ import os
 import re
 import warnings
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from threading import Event
+from typing import Any
 
 from ...language import reader_language, set_language, t
 from ...measure import Rate
+from ...settings import digest
 from ..assignments import Mark
 from ..exercises.checking import Verdict
 from ..exercises.lessons import LESSONS, exercises_of
 from ..exercises.saved import STATES
+from .isolation import require_isolation
+from .journal import Journal
 from .reading import Work, asks_check, defines, read_work
-from .running import Action, Log, run_steps
+from .running import Action, Log, Terms, run_steps
 from .submissions import Submission
 from .trial import Trial
 
@@ -50,24 +54,40 @@ class Grade:
 
 
 def grade(
-    submissions: Sequence[Submission], timeout: float = TIMEOUT, language: str | None = None, trial: Trial | None = None
-) -> Iterator[Grade]:
+    submissions: Sequence[Submission],
+    timeout: float = TIMEOUT,
+    language: str | None = None,
+    trial: Trial | None = None,
+    journal: Journal | None = None,
+    isolated: bool = True,
+) -> Generator[Grade, None, None]:
     """Each submission's grade, in order. Its messages are in its notebook's language, unless one is given."""
+    if isolated:
+        require_isolation()
     works = [read_work(submission.data or b"", submission.name) for submission in submissions]
-    plans, stop = [_steps(work) + (trial.steps(work.lesson) if trial else []) for work in works], Event()
+    plans = [_steps(work) + (trial.steps(work.lesson) if trial else []) for work in works]
+    terms = Terms(timeout, isolated, Event())
 
-    def run(work: Work, steps: list[Action]) -> Log:
-        answer = trial.examiner(work.lesson, steps) if trial else None
-        return run_steps(steps, language or work.language, timeout, stop, answer) if steps else {}
+    def run(submission: Submission, work: Work, steps: list[Action]) -> Log:
+        def afresh() -> list[Any]:
+            answer = trial.examiner(work.lesson, steps) if trial else None
+            return list(run_steps(steps, language or work.language, terms, answer).items())
+
+        if not steps:
+            return {}
+        if not journal:
+            return dict(afresh())
+        return dict(journal.once(f"notebook {digest(submission.name, steps)}", afresh))
 
     pool = ThreadPoolExecutor(min(4, os.cpu_count() or 1))
     try:
-        for submission, work, steps, log in zip(submissions, works, plans, pool.map(run, works, plans), strict=True):
+        logs = pool.map(run, submissions, works, plans)
+        for submission, work, steps, log in zip(submissions, works, plans, logs, strict=True):
             with speaking(language or work.language):
                 result = _mark(submission, work, steps, log)
             yield result
     finally:
-        stop.set()
+        terms.stop.set()
         pool.shutdown(cancel_futures=True)
 
 
@@ -109,6 +129,7 @@ def _mark(submission: Submission, work: Work, steps: list[Action], log: Log) -> 
     fates = {
         "time": t("It ran for too long."),
         "memory": t("It used too much memory."),
+        "processes": t("It started too many processes."),
         "crash": t("It crashed Python."),
     }
     notes, cell = [], 0
@@ -152,5 +173,5 @@ def _student(submission: Submission) -> str:
     lessons = "|".join(stem for stem, _ in LESSONS.values())
     rest = re.sub(rf"(?i){lessons}|\.(ipynb|zip)(\.\w+)?$", "", submission.name)
     parts = [word for part in rest.split("/") if (word := part.strip(" _-.")) and word not in COURSE_FOLDERS]
-    folders = (folder.name for folder in Path(submission.file).resolve().parents)
+    folders = (folder.name for folder in Path(os.path.abspath(submission.file)).parents)
     return "/".join(parts) or next(name for name in folders if name not in COURSE_FOLDERS)

@@ -4,9 +4,12 @@ import json
 import re
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 from ..exercises.lessons import LESSONS, exercises_of
+
+MAX_SALVAGED = 1000  # each try can read the whole file
 
 
 @dataclass(frozen=True)
@@ -47,16 +50,20 @@ def _decode(data: bytes) -> str:
 
 def _salvage(text: str) -> list[Any]:
     """The cells that are still whole in a file that was cut short or garbled."""
-    cells = []
-    for start in re.finditer(r'\{\s*"(attachments|cell_type|id)"', text):
-        with suppress(ValueError, RecursionError):
-            cells.append(json.JSONDecoder().raw_decode(text, start.start())[0])
+    cells, end = [], 0
+    for start in islice(re.finditer(r'\{\s*"(attachments|cell_type|id)"', text), MAX_SALVAGED):
+        if start.start() >= end:
+            with suppress(ValueError, RecursionError):
+                cell, end = json.JSONDecoder().raw_decode(text, start.start())
+                cells.append(cell)
     return cells
 
 
 def _source(cell: dict[str, Any]) -> str:
     source = cell.get("source", "")
-    return "".join(map(str, source)) if isinstance(source, list) else str(source)
+    if not isinstance(source, list):
+        source = [source]
+    return "".join(line for line in source if isinstance(line, str))
 
 
 def _lesson(code: str, name: str, damaged: bool) -> str | None:

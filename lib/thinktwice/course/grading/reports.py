@@ -20,7 +20,7 @@ def write_reports(grades: Sequence[Grade], folder: Path) -> list[str]:
     """Write gradebook.csv, missed.csv and feedback/. Returns the name of each grade's feedback file."""
     pages, rows = [], []
     for number, grade in enumerate(grades, 1):
-        student = re.sub(r"\W+", "_", grade.student)[:60]
+        student = re.sub(r"\W+", "_", grade.student)[:50]
         pages.append(f"feedback/{number:03}_{student}_{grade.lesson or 'unknown'}.html")
         write_whole(folder / pages[-1], feedback(grade))
         points = [int(verdict.state == "passed") for verdict in grade.verdicts.values()]

@@ -5,7 +5,7 @@ import os
 import re
 import warnings
 import zipfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -13,7 +13,10 @@ from typing import IO
 
 from ...errors import FileError
 
-MAX_NOTEBOOK, MAX_ZIP, MAX_DEPTH = 50 * 2**20, 500 * 2**20, 4
+MB = 2**20
+MAX_NOTEBOOK, MAX_ZIP, MAX_DEPTH = 50 * MB, 500 * MB, 4
+MAX_CLASS, MAX_STUDENT = 1000 * MB, 100 * MB  # all that is unpacked: from a zip that was named, and from any other
+LEAST_SIZE = MB // 10  # what a file counts as, so that their number is limited too
 CLUTTER = re.compile(r"(^|/)(__MACOSX|\.ipynb_checkpoints|\.venv|\.git)/|(^|/)\._")
 HANDED_IN = (".rar", ".7z", ".tar", ".gz", ".py", ".html", ".pdf", ".doc", ".docx")  # meant as work, but no notebook
 
@@ -25,13 +28,29 @@ class Submission:
     data: bytes | None  # None if it is too large, locked or broken
 
 
+@dataclass
+class Allowance:
+    """How much more may be unpacked from one zip, with all the zips inside it."""
+
+    left: int
+
+
+class TooLargeError(Exception):
+    def __init__(self, allowance: Allowance) -> None:
+        self.allowance = allowance
+
+
 def find_submissions(paths: Sequence[Path]) -> list[Submission]:
     files: dict[Path, tuple[Path, str]] = {}  # a file that is given twice is graded once
     for path in paths:
         owner = _owner(path, paths)
         if path.is_dir():
             for file in sorted(filter(Path.is_file, path.rglob("*"))):
-                if _wanted(name := file.relative_to(path).as_posix()):
+                if not _wanted(name := file.relative_to(path).as_posix()):
+                    continue
+                if file.is_symlink():  # it could lead to the solutions, or to a classmate's work
+                    warnings.warn(f"{name!r} was not graded. It is a link: name it yourself to grade it.", stacklevel=1)
+                else:
                     files.setdefault(file.resolve(), (file, owner + name))
         elif path.is_file():
             files.setdefault(path.resolve(), (path, owner + path.name))
@@ -39,7 +58,10 @@ def find_submissions(paths: Sequence[Path]) -> list[Submission]:
             raise FileError(f"There is no file or folder {path}. Check the path.")
     found: list[Submission] = []
     for path, name in files.values():
-        found += _open(path.as_posix(), name, partial(_read, path), alone=len(files) == 1)
+        most = MAX_STUDENT
+        if path in paths:
+            most = MAX_CLASS
+        found += _open(path.as_posix(), name, partial(_read, path), len(files) == 1, most, [])
     if not found:
         raise FileError(f"There are no notebooks in {', '.join(map(str, paths))}. Give .ipynb files, folders or zips.")
     return found
@@ -65,29 +87,79 @@ def _wanted(name: str) -> bool:
     return bool(re.search(r"(?i)\.(zip|ipynb(\.json|\.txt)?)$", name))
 
 
-def _open(file: str, name: str, opener: Callable[[], IO[bytes]], alone: bool, depth: int = 0) -> Iterator[Submission]:
-    """One notebook, or all those in a zip. A zip that comes alone is the class's, so its name is no student's."""
+def _open(
+    file: str, name: str, opener: Callable[[], IO[bytes]], alone: bool, most: int, around: list[Allowance]
+) -> list[Submission]:
+    """One notebook, or all those in a zip. `around` has the allowance of each zip that this file is inside."""
     is_zip = name.lower().endswith(".zip")
-    limit = MAX_ZIP if is_zip else MAX_NOTEBOOK
+    data = _contents(opener, MAX_ZIP if is_zip else MAX_NOTEBOOK, around)
+    if data is None or not is_zip:
+        return [Submission(file, name, data)]
+    try:
+        archive = zipfile.ZipFile(io.BytesIO(data))
+    except Exception:  # each kind of damage raises its own
+        return [Submission(file, name, None)]
+    if len(around) >= MAX_DEPTH:
+        return [Submission(file, name, None)]
+    own = Allowance(most)
+    try:
+        return _open_members(file, name, archive, alone, [*around, own])
+    except TooLargeError as error:
+        if error.allowance is not own:
+            raise
+    advice = f"{file!r} unpacks to over {most // MB} MB, or to too many files. Unpack what you need, and grade that."
+    if alone:
+        raise FileError(advice)
+    warnings.warn(advice, stacklevel=1)
+    return [Submission(file, name, None)]
+
+
+def _open_members(
+    file: str, name: str, archive: zipfile.ZipFile, alone: bool, around: list[Allowance]
+) -> list[Submission]:
+    """A zip that comes alone is the class's, so its name is no student's."""
+    members = sorted(((_name(member), member) for member in archive.infolist()), key=lambda pair: pair[0])
+    wanted = [(inner, member) for inner, member in members if _wanted(inner)]
+    if not wanted:
+        warnings.warn(f"{file!r} holds no notebook.", stacklevel=1)
+    found = []
+    for inner, member in wanted:
+        path = inner if alone else f"{name[:-4]}/{inner}"
+        found += _open(f"{file}/{inner}", path, partial(_member, archive, member), False, MAX_STUDENT, around)
+    return found
+
+
+def _member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> IO[bytes]:
+    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise zipfile.BadZipFile("Python unpacks the other kinds with no limit on their size.")
+    return archive.open(member)
+
+
+def _contents(opener: Callable[[], IO[bytes]], limit: int, around: list[Allowance]) -> bytes | None:
+    """A file's bytes, or None if it is broken or too large. Whatever was read counts against the zips around it."""
+    data = bytearray()
     try:
         with opener() as stream:
-            data = stream.read(limit + 1)
-        archive = zipfile.ZipFile(io.BytesIO(data)) if is_zip else None
-    except Exception:  # each kind of compression raises its own
-        yield Submission(file, name, None)
-        return
-    if len(data) > limit or (archive and depth >= MAX_DEPTH):
-        yield Submission(file, name, None)
-    elif archive is None:
-        yield Submission(file, name, data)
-    else:
-        members = sorted(((_name(member), member) for member in archive.infolist()), key=lambda pair: pair[0])
-        wanted = [(inner, member) for inner, member in members if _wanted(inner)]
-        if not wanted:
-            warnings.warn(f"{file!r} holds no notebook.", stacklevel=1)
-        for inner, member in wanted:
-            path = inner if alone else f"{name[:-4]}/{inner}"
-            yield from _open(f"{file}/{inner}", path, partial(archive.open, member), False, depth + 1)
+            while len(data) <= limit and (piece := stream.read(MB)):
+                data += piece
+                _spend(max(len(piece), LEAST_SIZE), around)
+    except TooLargeError:
+        raise
+    except Exception:  # each kind of damage raises its own
+        _spend(MB, around)
+        return None
+    if not data:
+        _spend(LEAST_SIZE, around)
+    if len(data) > limit:
+        return None
+    return bytes(data)
+
+
+def _spend(size: int, allowances: list[Allowance]) -> None:
+    for allowance in allowances:
+        allowance.left -= size
+        if allowance.left < 0:
+            raise TooLargeError(allowance)
 
 
 def _name(member: zipfile.ZipInfo) -> str:
