@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import ipywidgets as widgets
 
+from ..errors import ThinkTwiceError
 from ..files import Table, load_table
 from ..language import t
 from ..models import Model
@@ -17,7 +18,11 @@ from .panel import Panel
 
 
 def report_from_log(
-    model: Model, log: Table, questions: Sequence[Question], notes: Sequence[str] = ()
+    model: Model,
+    log: Table,
+    questions: Sequence[Question],
+    notes: Sequence[str] = (),
+    most_characters: int | None = None,
 ) -> Polished | View:
     """Compute, then polish. If no figure can be computed, the failed programs are shown instead."""
     model.require_reading(*(question.text for question in questions), *notes)
@@ -25,6 +30,8 @@ def report_from_log(
     if figures and all(figure.failure for figure in figures):
         advice = prose(badge(t("⚠ No figure was computed"), "warn"), t("Reword the questions."))
         return View(join(advice, views.figures(figures)))
+    if most_characters and sum(len(figure.fact or "") for figure in figures) > most_characters:
+        raise ThinkTwiceError(t("The figures take over {most:,} characters. Ask for less.", most=most_characters))
     return polish(model, figures, notes)
 
 
@@ -33,6 +40,8 @@ def _lines(questions: Sequence[Question]) -> list[str]:
 
 
 class PolishPanel(Panel):
+    most_characters: int | None = None  # for all the figures' sentences together
+
     def __init__(self, model: Model, log: Table, questions: Sequence[Question] = (), notes: Sequence[str] = ()) -> None:
         super().__init__(
             t("From a log to a report"), t("On each line: a question, then |, then its sentence with {value}.")
@@ -70,4 +79,4 @@ class PolishPanel(Panel):
         lines = [line.replace("｜", "|").partition("|") for line in self.questions.lines]
         questions = [Question(text.strip(), sentence.strip()) for text, _, sentence in lines]
         log, notes = self.log, self.notes.lines
-        self.start(lambda: report_from_log(self.model, log, questions, notes))
+        self.start(lambda: report_from_log(self.model, log, questions, notes, self.most_characters))
