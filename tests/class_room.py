@@ -7,20 +7,21 @@ import subprocess
 import sys
 import time
 import uuid
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from types import SimpleNamespace
 
 import httpx2
+import psutil
 from websockets.sync.client import connect
 
 KEY = "sk-the-teachers-own-key"
 
 
 @contextmanager
-def running_class(server, *options):
+def running_class(server, *options, **how):
     command = [sys.executable, "-m", "thinktwice", "class", "--port=0", "--model=test-model", "--base-url", server.url]
     env = os.environ | {"THINKTWICE_API_KEY": KEY}
-    process = subprocess.Popen([*command, *options], stdout=subprocess.PIPE, encoding="utf-8", env=env)
+    process = subprocess.Popen([*command, *options], stdout=subprocess.PIPE, encoding="utf-8", env=env, **how)
     with process, ExitStack() as sockets:
         try:
             said = ""
@@ -36,6 +37,15 @@ def running_class(server, *options):
             yield room
         finally:
             process.terminate()
+
+
+def kernels_of(room):
+    kernels = []
+    for child in psutil.Process(room.pid).children():
+        with suppress(psutil.Error):
+            if "ipykernel_launcher" in child.cmdline():
+                kernels.append(child)
+    return kernels
 
 
 def visitor(room, address=None):

@@ -1,22 +1,31 @@
 """`thinktwice class`, with real kernels and a stand-in model server."""
 
+import os
 import re
 import shutil
+import signal
+import subprocess
+import sys
 import threading
+from importlib import import_module
 from pathlib import Path
 
 import psutil
 import pytest
-from class_room import KEY, Phone, running_class, solver, visitor
-from loopback import Say, error
+from class_room import KEY, Phone, kernels_of, running_class, solver, visitor
+from loopback import Say, error, last
+from websockets.exceptions import InvalidStatus
+from websockets.sync.client import connect
 
 import thinktwice as tt
 from thinktwice.cli import main
 from thinktwice.course.classroom import page
 from thinktwice.course.classroom.board import Board, results_of
+from thinktwice.course.classroom.folder import class_folder
 from thinktwice.course.classroom.relay import Relay, class_model
 
 SCENE = "A man eats <img src=x onerror=alert(1)> on the train."
+posix = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such signals or limits")
 
 
 def words(html):
@@ -26,7 +35,7 @@ def words(html):
 def test_two_learners_share_a_queue_and_a_projector_and_nothing_else(server, tmp_path):
     with running_class(server, "--slots=1", "--learners=2") as room:
         assert room.origin.startswith("http://127.0.0.1:") and "█" in room.said and KEY not in room.said
-        ann, bob, teacher = Phone(room).open("01"), Phone(room).open("01"), visitor(room, room.teacher)
+        ann, bob, wall = Phone(room).open("01"), Phone(room).open("01"), visitor(room, room.projector)
 
         for path in "/", "/?key=0", "/lesson/en/01", "/voila/static/voila.js", f"/api/kernels/{ann.kernel}/channels":
             assert visitor(room).get(path).status_code == 403, path
@@ -35,7 +44,7 @@ def test_two_learners_share_a_queue_and_a_projector_and_nothing_else(server, tmp
         for path in "/lesson/en/00", "/voila/files/.env", "/api/kernels", "/api/contents":
             assert ann.http.get(path).status_code == 404, path
         assert "人数已满" in Phone(room).http.get("/lesson/en/01").text
-        kernels = [child.environ() for child in psutil.Process(room.pid).children()]
+        kernels = [child.environ() for child in kernels_of(room)]
         assert len({env["THINKTWICE_HOME"] for env in kernels}) == 2 and KEY not in str(kernels)
         ann.send("execute_request", {"code": f"open({str(tmp_path / 'ran')!r}, 'w')", "silent": False})
 
@@ -51,7 +60,7 @@ def test_two_learners_share_a_queue_and_a_projector_and_nothing_else(server, tmp
         his_number = re.compile(r"(?<![\w.-])4321(?![\w-])")  # and not the same digits in a random id or a time
         assert his_number.search(bob.seen) and not his_number.search(ann.seen) and not (tmp_path / "ran").exists()
         assert server.headers[0]["authorization"] == f"Bearer {KEY}"
-        shown = words(teacher.get("/projector").text)
+        shown = words(wall.get("/projector").text)
         assert re.search(r"Digits: 3 Chain of thought 1/1.*Digits: 6 Chain of thought 0/1.* PAL 1/1", shown)
 
         ann.type("Question", "x" * 4001)
@@ -66,6 +75,151 @@ def test_two_learners_share_a_queue_and_a_projector_and_nothing_else(server, tmp
         assert "x" * 4001 in ann.open("01").text and "77" not in words(ann.text)
         assert ann.http.get(f"/api/kernels/{old}").status_code == 404
     assert not Path(kernels[0]["THINKTWICE_HOME"]).exists() and not (tmp_path / "home" / "input").exists()
+
+
+def test_the_teachers_page_has_its_own_key_and_answers_on_this_machine_only(server):
+    with running_class(server) as room:
+        desk, teacher_key = room.teacher.split("?")
+        wall, teacher = visitor(room, room.projector), visitor(room, room.teacher)
+        projector_key = room.projector.partition("?")[2]
+        for address in "/teacher", f"/teacher?{projector_key}", desk, f"{desk}?{projector_key}":
+            assert wall.get(address).status_code == wall.post(address).status_code == 403, address
+        assert "Pick what the projector shows" in teacher.get(desk).text
+        assert teacher.post(desk, data={"show": "x"}).status_code == 200
+        for address in "/teacher", f"/teacher?{teacher_key}":  # at the class's address, even the right key fails
+            assert teacher.get(address).status_code == 403
+
+
+def test_the_teachers_page_does_not_listen_where_the_class_does(server, monkeypatch):
+    listening = []
+    command = import_module("thinktwice.cli.class")
+    monkeypatch.setattr(command, "free_port", lambda options: 8866)
+    monkeypatch.setattr(command, "serve", lambda room, host, *_: listening.extend([host, room.desk.getsockname()[0]]))
+    assert main(["class", "--host=0.0.0.0", "--model=m", "--base-url", server.url]) == 0
+    assert listening == ["0.0.0.0", "127.0.0.1"]
+
+
+def test_a_kernel_answers_only_its_owner(server):
+    with running_class(server) as room:
+        ann, bob = Phone(room).open("03"), Phone(room).open("03")
+        xsrf = {"X-XSRFToken": bob.http.cookies["_xsrf"]}
+        assert bob.http.get(f"/api/kernels/{ann.kernel}").status_code == 404
+        assert bob.http.delete(f"/api/kernels/{ann.kernel}", headers=xsrf).status_code in (403, 404)
+        for name in ann.kernel, ann.kernel.replace("-", "%2D"):
+            assert bob.http.post(f"/voila/api/shutdown/{name}", headers=xsrf).status_code in (403, 404)
+        cookies = {"Cookie": "; ".join(f"{name}={value}" for name, value in bob.http.cookies.items())}
+        with pytest.raises(InvalidStatus, match="404"):
+            connect(f"ws{room.origin[4:]}/api/kernels/{ann.kernel}/channels", additional_headers=cookies, proxy=None)
+        assert bob.http.post(f"/voila/api/shutdown/{bob.kernel}", headers=xsrf).status_code == 204
+        assert ann.http.get(f"/api/kernels/{ann.kernel}").status_code == 200
+
+
+@posix
+@pytest.mark.parametrize("ending", ["SIGHUP", "SIGKILL", "SIGINT"])
+def test_however_the_class_ends_no_text_is_left_on_disk(ending, server, wait_for):
+    def as_in_a_terminal():
+        for number in signal.SIGHUP, signal.SIGINT:
+            signal.signal(number, signal.SIG_DFL)
+
+    with running_class(server, start_new_session=True, preexec_fn=as_in_a_terminal) as room:
+        Phone(room).open("02").type("Draft", "My secret week.")
+        [kernel] = kernels_of(room)
+        folder = Path(kernel.environ()["THINKTWICE_HOME"]).parent
+        wait_for(lambda: list(folder.rglob("draft.json")))
+        os.killpg(room.pid, getattr(signal, ending))
+        wait_for(lambda: not kernel.is_running() or kernel.status() == psutil.STATUS_ZOMBIE)
+        wait_for(lambda: not folder.exists())
+
+
+def test_a_new_class_deletes_what_a_power_cut_left_but_not_a_running_class(tmp_path, monkeypatch):
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    with class_folder() as running:
+        (running.path / "text").touch()
+        left = shutil.copytree(
+            running.path, tmp_path / "thinktwice-class-left", ignore=shutil.ignore_patterns("*.lock")
+        )
+        with class_folder():
+            assert (running.path / "text").exists() and not left.exists()
+    assert not list(tmp_path.glob("thinktwice-class-*"))
+
+
+def open_files(allowed, ceiling=None):
+    import resource
+
+    ceiling = ceiling or resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+    return lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (allowed, ceiling))
+
+
+@posix
+def test_a_class_outgrows_a_low_limit_on_open_files(server):
+    with running_class(server, "--learners=3", preexec_fn=open_files(40)) as room:
+        phones = [Phone(room) for _ in range(3)]
+        for phone in phones:
+            phone.http.timeout = 120
+            phone.open("03")
+        assert 40 < psutil.Process(room.pid).num_fds() < 128
+
+
+@posix
+def test_a_class_that_the_system_cannot_hold_is_refused():
+    command = [sys.executable, "-m", "thinktwice", "class", "--port=0", "--model=no-such-file.gguf"]
+    result = subprocess.run(command, preexec_fn=open_files(256, 256), capture_output=True, text=True)
+    assert result.returncode == 1 and "40 learners need 1088 open files" in result.stderr
+
+
+@pytest.fixture
+def checked(monkeypatch):
+    """The length of each report, and of each list of facts, that check_report is given from any module."""
+    lengths, real = [], tt.refine.check_report
+
+    def spy(text, facts, model=None):
+        lengths.extend([len(text), len("".join(facts))])
+        return real(text, facts, model)
+
+    for name, module in list(sys.modules.items()):
+        if name.startswith("thinktwice.") and vars(module).get("check_report") is real:
+            monkeypatch.setattr(module, "check_report", spy)
+    return lengths
+
+
+@pytest.mark.parametrize("box", ["draft", "facts", "proposed"])
+def test_no_long_box_is_checked_on_typing_on_a_click_or_on_coming_back(box, model, click, checked):
+    long = "It rained. " * 400
+    [panel] = page.panels_of("02", model)
+    getattr(panel, box).value = long
+    if box != "proposed":
+        assert "a box holds 4,000" in panel.score.value and "/9" not in panel.score.value
+    for button in panel.step, panel.check, panel.approve, panel.find:
+        assert "a box holds 4,000" in click(panel, button)
+    [panel] = page.panels_of("02", model)
+    assert getattr(panel, box).value == long
+    click(panel, panel.restore)
+    assert "a box holds" not in panel.score.value
+    click(panel, panel.restore)
+    assert getattr(panel, box).value == long and 0 < max(checked) <= 4000
+
+
+def test_nothing_long_that_the_model_writes_or_computes_is_checked(server, model, monkeypatch, click, checked):
+    def reply(request):
+        if "rows = [" in last(request):
+            return "```python\nanswer = 'It rained. ' * 40 * len(rows)\n```"
+        return "It rained. " * 400
+
+    server.script(reply)
+    for name, value in Relay(model, Board(), slots=1).environment.items():
+        monkeypatch.setenv(name, value)
+    monkeypatch.setenv("CLASS_LANGUAGE", "en")
+    made, real = [], page.panels_of
+    monkeypatch.setattr(page, "panels_of", lambda *given: made.extend(real(*given)) or [])
+    Path(os.environ["THINKTWICE_HOME"]).mkdir(exist_ok=True)
+    for lesson in "02", "04":
+        monkeypatch.setenv("CLASS_LESSON", lesson)
+        page.lesson_page()
+    report, polish = made
+    assert "truncated" in click(report, report.step)
+    polish.questions.value = "What happened? | {value}{value}{value}"
+    assert "over 4,000 characters" in click(polish, polish.write)
+    assert 0 < max(checked) <= 4000
 
 
 def test_an_idle_kernel_ends_and_frees_its_seat(server, wait_for):
@@ -159,7 +313,7 @@ def test_a_phone_probes_in_chinese_and_the_teacher_picks_the_scene(server, tmp_p
         assert max(edges) <= 390 and all(url.startswith((room.origin, "data:", "blob:")) for url in fetched)
 
         phone.get_by_text("课程列表").tap()
-        wait_for(lambda: not psutil.Process(room.pid).children())  # the seat is free again
+        wait_for(lambda: not kernels_of(room))  # the seat is free again
 
         desk = browser.new_context(viewport={"width": 1280, "height": 720})
         wall, teacher = desk.new_page(), desk.new_page()

@@ -2,13 +2,13 @@
 
 import argparse
 import socket
-import tempfile
-from pathlib import Path
+import sys
 
 import psutil
 import segno
 
 from ..course.classroom.board import Board
+from ..course.classroom.folder import class_folder
 from ..course.classroom.relay import Relay
 from ..course.classroom.server import Room, serve
 from ..errors import ThinkTwiceError
@@ -19,6 +19,8 @@ from ..models.embedded.slots import SLOTS
 from ..settings import mode
 from .common import count
 from .serve import add_listening_options, free_port, reach
+
+FILES_EACH, FILES_BESIDES = 24, 128  # a learner's kernel takes 13 open files, and their browser a few connections
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -35,6 +37,7 @@ def run(options: argparse.Namespace) -> None:
     if not (options.learners and 0 < options.idle <= 1440):
         raise ThinkTwiceError("--learners must be 1 or more, and --idle from above 0 to 1440. Try 40 and 15.")
     port = free_port(options)
+    allow_open_files(options.learners)
     budget = None if options.max_calls is None else Budget(options.max_calls)
     model = connect(options.model, base_url=options.base_url, budget=budget)
     model.client.require_name()
@@ -46,16 +49,35 @@ def run(options: argparse.Namespace) -> None:
     set_language(options.lang)
     slots = min(options.slots, SLOTS) if model.weights else options.slots
     host, *others = _own_addresses() if options.host == "0.0.0.0" else [options.host]
-    with tempfile.TemporaryDirectory(prefix="thinktwice-class-", ignore_cleanup_errors=True) as folder:
-        room = Room(Relay(model, Board(), slots), Path(folder), f"http://{host}:{port}", options.learners)
+    with class_folder() as folder, socket.create_server(("127.0.0.1", 0)) as desk:
+        room = Room(Relay(model, Board(), slots), folder, f"http://{host}:{port}", options.learners, desk)
         segno.make(room.join_address).terminal(compact=True)
         print(f"Learners join at    {room.join_address}")
-        print(f"For the projector   {room.origin}/projector?key={room.teacher_key}")
-        print(f"For you alone       {room.origin}/teacher?key={room.teacher_key}\n")
+        print(f"For the projector   {room.projector_address}")
+        print(f"For you alone       {room.teacher_address} (on this computer only)\n")
         if others:
             print(f"If phones cannot reach that address, give --host one of these: {', '.join(others)}.")
         print(f"{reach(options.host)}\nPress Ctrl+C to stop. The class's work is then deleted.", flush=True)
         serve(room, options.host, port, options.idle)
+
+
+def allow_open_files(learners: int) -> None:
+    """Raise this process's limit, which is 256 on a Mac. Past it, the class would hang."""
+    if sys.platform == "win32":
+        return
+    import resource
+
+    needed = FILES_BESIDES + FILES_EACH * learners
+    allowed, ceiling = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if allowed == resource.RLIM_INFINITY or allowed >= needed:
+        return
+    try:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (needed, ceiling))
+    except (ValueError, OSError, OverflowError):
+        raise ThinkTwiceError(
+            f"{learners} learners need {needed} open files, and this system allows fewer. "
+            f"Try fewer --learners, or have the hard limit (`ulimit -Hn`) raised to {needed}."
+        ) from None
 
 
 def _own_addresses() -> list[str]:

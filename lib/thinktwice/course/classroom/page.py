@@ -18,21 +18,38 @@ from ...files import load_table
 from ...language import set_language, t
 from ...models import Model
 from ...panels.controls import put
-from ...panels.panel import Panel
+from ...panels.panel import Action, Panel
 from ...settings import lessons_folder
 from ...studies.auditing.rulebook import find_rules
-from ...views.parts import prose
+from ...views.parts import card, prose
 from .. import exercises
 from .board import results_of
 from .relay import class_model, send
 
 LESSONS = ("01", "02", "03", "04", "05")
+REPORT_LESSONS = ("02", "04")  # in these, what the model writes is checked as a report
 MOST_CHARACTERS = 4000
 PROGRAM = "boxes = 23\nper_box = 37\nanswer = boxes * per_box - 158"
 
 
 class OnPhone(Panel):
     """Mixed into each panel. It takes no files, cannot change its model, and sends its results to the board."""
+
+    most_characters = MOST_CHARACTERS
+
+    def button(self, label: str, action: Action, primary: bool = False) -> widgets.Button:
+        """While a box is too long, only the buttons that save or restore the input work."""
+
+        def within_limit() -> None:
+            if action not in (self._save, self._restore):
+                self.require_short()
+            action()
+
+        return super().button(label, within_limit, primary)
+
+    def require_short(self) -> None:
+        if _longest_text(self.box) > MOST_CHARACTERS:
+            raise ThinkTwiceError(_too_long())
 
     def upload(self, *arguments: Any) -> widgets.FileUpload:
         return widgets.FileUpload(layout={"display": "none"})  # nothing listens to it
@@ -61,9 +78,22 @@ class OnPhone(Panel):
                 send("results", results)
             return result
 
-        if _longest_text(self.box) > MOST_CHARACTERS:
-            raise ThinkTwiceError(t("In class, a box holds {most:,} characters. Shorten it.", most=MOST_CHARACTERS))
+        self.require_short()
         super().start(work_and_tell, done, quiet)
+
+
+class ReportPanel(panels.ReportPanel):
+    """It scores as the learner types, and when kept input comes back, so it cannot wait for a button to refuse."""
+
+    def _score(self) -> None:
+        if max(len(self.draft.value), len(self.facts.value)) > MOST_CHARACTERS:
+            put(self.score, card(_too_long(), hue="warn"))
+        else:
+            super()._score()
+
+
+def _too_long() -> str:
+    return t("In class, a box holds {most:,} characters. Shorten it.", most=MOST_CHARACTERS)
 
 
 def _longest_text(widget: Any) -> int:
@@ -81,7 +111,7 @@ def panels_of(lesson: str, model: Model) -> list[Panel]:
     handbook = pick(model, files, lessons_folder() / "zh" / "files") / "library_handbook.md"
     wanted: dict[str, Callable[[], list[tuple[Any, ...]]]] = {
         "01": lambda: [(panels.SolvePanel, model), (panels.ProgramPanel, PROGRAM)],
-        "02": lambda: [(panels.ReportPanel, model)],
+        "02": lambda: [(ReportPanel, model)],
         "03": lambda: [(panels.ProbePanel, model, model)],
         "04": lambda: [(panels.PolishPanel, model, load_table(files / "incidents.csv"))],
         "05": lambda: [(panels.AuditPanel, model, model, find_rules(handbook)), (panels.LabelPanel, [])],
@@ -114,5 +144,8 @@ def lesson_page() -> widgets.VBox:
     lesson, language = os.environ["CLASS_LESSON"], os.environ["CLASS_LANGUAGE"]
     os.chdir(os.environ["THINKTWICE_HOME"])
     set_language(language)
-    shown = [*panels_of(lesson, class_model()), QuizPanel(lesson, language)]
+    model = class_model()
+    if lesson in REPORT_LESSONS:
+        model = class_model(MOST_CHARACTERS)
+    shown = [*panels_of(lesson, model), QuizPanel(lesson, language)]
     return widgets.VBox([panel.box for panel in shown])

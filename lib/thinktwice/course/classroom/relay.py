@@ -4,6 +4,7 @@ import os
 import sys
 import threading
 from contextlib import suppress
+from dataclasses import replace
 from multiprocessing import AuthenticationError, connection
 from typing import Any
 
@@ -99,15 +100,21 @@ def send(kind: str, content: object = None) -> Any:
 
 
 class _Relayed(Client):
-    def __init__(self, who: str) -> None:
-        self.who = who
+    def __init__(self, who: str, most_characters: int | None = None) -> None:
+        self.who, self.most_characters = who, most_characters
 
     def ask(self, request: dict[str, Any]) -> Reply:
         reply: Reply = send(self.who, request)
+        if self.most_characters and len(reply.text) > self.most_characters:
+            return replace(reply, text=reply.text[: self.most_characters], truncated=True)
         return reply
 
 
-def class_model() -> Model:
-    """The teacher's model, as a learner's kernel has it: with its name and recordings, but no address or key."""
+def class_model(most_characters: int | None = None) -> Model:
+    """The teacher's model, as a learner's kernel has it: with its name and recordings, but no address or key.
+
+    A reply of more than `most_characters` is cut off there.
+    """
     name, max_tokens = send("model")
-    return Model(name, _Relayed("chat"), "class", False, max_tokens, Budget(), entailer=_Relayed("reader"))
+    client = _Relayed("chat", most_characters)
+    return Model(name, client, "class", False, max_tokens, Budget(), entailer=_Relayed("reader"))

@@ -4,6 +4,7 @@ import asyncio
 import logging
 import os
 import secrets
+import socket
 import uuid
 from collections import defaultdict
 from contextlib import suppress
@@ -17,7 +18,7 @@ import nbformat
 import segno
 from jupyter_server.services.kernels.kernelmanager import AsyncMappingKernelManager
 from markupsafe import Markup
-from tornado import routing, web
+from tornado import httpserver, routing, web
 from traitlets.config import Config
 from voila.app import Voila
 from voila.tornado.handler import TornadoVoilaHandler
@@ -26,6 +27,7 @@ from ...language import LANGUAGES, Phrase, phrase, reader_language, t, translate
 from ...settings import setting
 from ...views.files import as_page
 from ...views.parts import bullets, join, prose, tag
+from .folder import ClassFolder
 from .page import LESSONS, notebook_in
 from .relay import Relay
 
@@ -33,17 +35,20 @@ from .relay import Relay
 INHERITED = ("PATH", "PYTHONPATH", "LANG", "LC_ALL", "HOME", "USERPROFILE", "SYSTEMROOT", "TEMP", "TMP", "TMPDIR")
 CELL = "from thinktwice.course.classroom.page import lesson_page\nlesson_page()"
 PHONE = jinja2.Template(Path(__file__).with_name("phone.html").read_text(encoding="utf-8"), autoescape=True)
-TEACHERS = ("/projector", "/teacher")
+KERNEL_PATHS = ("/api/kernels", "/voila/api/shutdown")
 
 
 @dataclass
 class Room:
     relay: Relay
-    folder: Path
+    folder: ClassFolder
     origin: str
     most_learners: int
+    desk: socket.socket  # for the teacher's page. It listens on this machine only.
     key: str = field(default_factory=lambda: secrets.token_hex(8))
+    projector_key: str = field(default_factory=lambda: secrets.token_hex(16))
     teacher_key: str = field(default_factory=lambda: secrets.token_hex(16))
+    cookie_secret: bytes = field(default_factory=lambda: os.urandom(32))
     kernels: dict[str, str] = field(default_factory=dict)  # each learner's latest
     arriving: defaultdict[str, asyncio.Lock] = field(default_factory=lambda: defaultdict(asyncio.Lock))
     door: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(os.cpu_count() or 2))
@@ -52,21 +57,52 @@ class Room:
     def join_address(self) -> str:
         return f"{self.origin}/?key={self.key}"
 
+    @property
+    def projector_address(self) -> str:
+        return f"{self.origin}/projector?key={self.projector_key}"
+
+    @property
+    def teacher_address(self) -> str:
+        host, port = self.desk.getsockname()
+        return f"http://{host}:{port}/teacher?key={self.teacher_key}"
+
     def key_for(self, path: str) -> tuple[str, str]:
         """The name of the cookie that opens a path, and what it must hold."""
-        return ("teacher-key", self.teacher_key) if path in TEACHERS else ("class-key", self.key)
+        if path == "/teacher":
+            return "teacher-key", self.teacher_key
+        if path == "/projector":
+            return "projector-key", self.projector_key
+        return "class-key", self.key
 
 
+@dataclass
 class WithoutKey(routing.Matcher):
     """The first route. Whatever comes without the key's cookie, be it a page, a script or a socket, gets no further."""
 
-    def __init__(self, room: Room) -> None:
-        self.room = room
+    room: Room
 
     def match(self, request: Any) -> dict[str, Any] | None:
         name, key = self.room.key_for(request.path)
-        given = request.cookies[name].value if name in request.cookies else ""
-        return {} if "key" in request.query_arguments or not _same(given, key) else None
+        if "key" in request.query_arguments or not _same(_cookie(request, name), key):
+            return {}
+        return None
+
+
+@dataclass
+class NotTheirKernel(routing.Matcher):
+    """A kernel answers only the browser that it was started for. To any other, it does not exist."""
+
+    room: Room
+
+    def match(self, request: Any) -> dict[str, Any] | None:
+        if not request.path.startswith(KERNEL_PATHS):
+            return None
+        learner = web.decode_signed_value(self.room.cookie_secret, "learner", _cookie(request, "learner")) or b""
+        if kernel := self.room.kernels.get(learner.decode()):
+            own = f"/api/kernels/{kernel}", f"/api/kernels/{kernel}/channels", f"/voila/api/shutdown/{kernel}"
+            if request.path in own:
+                return None
+        return {}
 
 
 class Page(web.RequestHandler):
@@ -86,14 +122,21 @@ class Page(web.RequestHandler):
 class Door(Page):
     def prepare(self) -> None:
         """Swap the key for a cookie, so that it is not left in the address bar for all to see."""
-        path = self.request.path if self.request.path in TEACHERS else "/"
+        path = "/"
+        if self.request.path in ("/projector", "/teacher"):
+            path = self.request.path
         name, key = self.room.key_for(path)
         if not _same(self.get_query_argument("key", ""), key):
             return self.refuse(403, phrase("This needs the key. Scan the code, or ask your teacher for the address."))
         self.set_cookie(name, key, httponly=True, samesite="Lax")
-        if not self.get_signed_cookie("learner"):
+        if path == "/" and not self.get_signed_cookie("learner"):
             self.set_signed_cookie("learner", uuid.uuid4().hex, None, httponly=True, samesite="Lax")
         self.redirect(path)
+
+
+class NotAtTheDesk(Page):
+    def prepare(self) -> None:
+        self.refuse(403, phrase("The teacher's page opens only on the teacher's computer, at its own address."))
 
 
 class Menu(Page):
@@ -152,13 +195,14 @@ class Kernels(AsyncMappingKernelManager):
     async def start_kernel(self, *, env: dict[str, str], **options: Any) -> str:  # type: ignore[override]
         app: Any = self.parent
         room, visit = app.tornado_settings["room"], dict(parse_qsl(env["QUERY_STRING"]))
-        (home := room.folder / visit["learner"]).mkdir(exist_ok=True)
+        (home := room.folder.path / visit["learner"]).mkdir(exist_ok=True)
         env = {name: env[name] for name in INHERITED if name in env} | room.relay.environment
         env |= {name: setting(name) for name in ("THINKTWICE_MODE", "THINKTWICE_RECORDINGS")}
         env |= {"THINKTWICE_HOME": str(home), "IPYTHONDIR": str(home / "ipython"), "OPENBLAS_NUM_THREADS": "1"}
         env |= {"CLASS_LESSON": visit["lesson"], "CLASS_LANGUAGE": visit["language"]}
         kernel: str = await super().start_kernel(env=env, **options)
         room.kernels[visit["learner"]] = kernel
+        room.folder.add_writer(self.get_kernel(kernel).provisioner.pid)
         return kernel
 
 
@@ -168,34 +212,47 @@ class ClassServer(Voila):
 
     def init_handlers(self) -> list[Any]:
         *routes, (_, _, notebook) = super().init_handlers()
+        room = self.tornado_settings["room"]
         return [
-            routing.Rule(WithoutKey(self.tornado_settings["room"]), Door),
+            ("/teacher", NotAtTheDesk),
+            routing.Rule(WithoutKey(room), Door),
+            routing.Rule(NotTheirKernel(room), web.ErrorHandler, {"status_code": 404}),
             ("/", Menu),
             ("/projector", Projector),
-            ("/teacher", Teacher),
             (f"/lesson/({'|'.join(LANGUAGES)})/({'|'.join(LESSONS)})", Lesson, notebook),
             *(route for route in routes if not route[0].startswith("/voila/files")),
         ]
+
+    def listen(self) -> None:
+        """The teacher's page has a server of its own, which no other machine can reach."""
+        room = self.tornado_settings["room"]
+        routes: list[Any] = [routing.Rule(WithoutKey(room), Door), ("/teacher", Teacher)]
+        desk = web.Application(routes, cookie_secret=room.cookie_secret, **self.tornado_settings)
+        room.desk.setblocking(False)
+        httpserver.HTTPServer(desk).add_socket(room.desk)
+        super().listen()
 
 
 def serve(room: Room, host: str, port: int, idle_minutes: float) -> None:
     """Run until Ctrl+C."""
     os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"  # this environment's kernel, and not another named python3
-    (room.folder / ".env").touch()  # the search for one ends here
+    folder = room.folder.path
+    (folder / ".env").touch()  # the search for one ends here
     notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(CELL)])
     notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python", "language": "python"}
-    nbformat.write(notebook, path := room.folder / "Think Twice.ipynb")
+    nbformat.write(notebook, path := folder / "Think Twice.ipynb")
     titles = {lang: [(n, _title(n, lang)) for n in LESSONS] for lang in LANGUAGES}
     config, idle = Config(), max(1, round(60 * idle_minutes))
     config.VoilaConfiguration.update(
         multi_kernel_manager_class=Kernels, allow_template_override="NO", allow_theme_override="NO"
     )
     config.MappingKernelManager.update(cull_idle_timeout=idle, cull_interval=min(idle, 30), cull_connected=True)
-    config.MappingKernelManager.root_dir = config.ContentsManager.root_dir = str(room.folder)
+    config.MappingKernelManager.root_dir = config.ContentsManager.root_dir = str(folder)
     config.MappingKernelManager.transport_encryption = "auto"  # other accounts cannot overhear a kernel
     config.NotebookNotary.update(db_file=":memory:", secret=os.urandom(16))
     app = ClassServer(config=config, ip=host, port=port, port_retries=0, open_browser=False, log_level="ERROR")
-    app.root_dir, app.notebook_path, app.cookie_secret = str(room.folder), str(path), os.urandom(32)
+    app.root_dir, app.notebook_path, app.cookie_secret = str(folder), str(path), room.cookie_secret
+    app.connection_dir_root = str(folder)
     quiet = {"log_function": lambda request: None}  # an address can hold a key
     app.tornado_settings = {"room": room, "titles": titles, "websocket_max_message_size": 2**20, **quiet}
     logging.getLogger("tornado").setLevel(logging.ERROR)  # pages whose kernel has ended keep asking for it
@@ -206,6 +263,12 @@ def serve(room: Room, host: str, port: int, idle_minutes: float) -> None:
 def _title(lesson: str, language: str) -> str:
     cells = notebook_in("notebooks", lesson, language).cells
     return next((line[2:] for cell in cells for line in cell.source.splitlines() if line.startswith("# ")), lesson)
+
+
+def _cookie(request: Any, name: str) -> str:
+    if name not in request.cookies:
+        return ""
+    return str(request.cookies[name].value)
 
 
 def _same(given: str, key: str) -> bool:
