@@ -16,7 +16,7 @@ from statistics import median
 import psutil
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
-from class_room import Phone, running_class, solver, visitor
+from class_room import Phone, kernels_of, running_class, solver, visitor
 from loopback import Server
 
 
@@ -60,7 +60,8 @@ def main(learners):
         print("Were shown a place in the queue:", sum("place in the queue" in phone.seen for phone in phones))
         print("On the projector:", re.findall(r"\d+/\d+ =", visitor(room, room.projector).get("/projector").text))
         server = psutil.Process(room.pid)
-        print(f"Memory: server {megabytes(server):.0f} MB, learners {megabytes(*server.children(True)):.0f} MB")
+        learners_processes = [part for kernel in kernels_of(room) for part in (kernel, *kernel.children(True))]
+        print(f"Memory: server {megabytes(server):.0f} MB, learners {megabytes(*learners_processes):.0f} MB")
 
 
 if __name__ == "__main__":
