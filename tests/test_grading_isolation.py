@@ -15,11 +15,14 @@ from pathlib import Path
 import nbformat
 import psutil
 import pytest
-from exercise_work import ROOT, needs_isolation, notebook, source
+from exercise_work import BUILT_ON, ROOT, changed, needs_isolation, notebook, source, work
+from test_exercises import MISTAKES, OTHER_WAYS
 from test_grading import NAME, data, graded, missed, rows, zipped
 
 from thinktwice.cli import main
-from thinktwice.course.grading import isolation, running, submissions
+from thinktwice.course.exercises.checking import judge
+from thinktwice.course.exercises.lessons import find_exercise
+from thinktwice.course.grading import isolation, marker, running, submissions
 from thinktwice.course.grading.reading import read_work
 from thinktwice.course.grading.submissions import find_submissions
 
@@ -85,7 +88,7 @@ def test_the_solutions_that_come_in_a_wheel_are_hidden(tmp_path, monkeypatch):
     folders = [str(tmp_path / "packages"), str(tmp_path / "link")]
     monkeypatch.setattr(site, "getsitepackages", lambda: folders)
     listed = subprocess.check_output(isolation.isolate(["/bin/ls", "-R", *folders]), text=True)
-    assert "thinktwice_course" in listed and "solutions" not in listed
+    assert "thinktwice_course" in listed and "solutions" not in listed.split()
 
 
 @needs_isolation
@@ -179,6 +182,19 @@ def test_a_notebook_that_keeps_crashing_has_a_limited_time_and_keeps_what_it_ear
     result = graded(nbformat.writes(book).encode())
     assert missed(result) == {"interval", "split", "coverage"} and len(result.notes) == 2
     assert result.verdicts["split"].message == "It ran for too long."
+
+
+@needs_isolation
+@pytest.mark.filterwarnings("ignore::ResourceWarning")
+def test_every_known_mistake_and_other_way_gets_the_verdict_that_it_gets_in_the_notebook():
+    answers = [(name, changed(name, old, new)) for name in MISTAKES for old, new, _ in MISTAKES[name]]
+    student = marker.start_student("en", isolated=True)
+    with student.channel.incoming, student.channel.outgoing:  # closing these ends it
+        for name, code in answers + OTHER_WAYS:
+            if name in BUILT_ON:
+                student.run(source("solutions", BUILT_ON[name]))
+            student.run(code)
+            assert marker.check(student, name).state == judge(find_exercise(name), work(name, code)).state, code
 
 
 @needs_isolation

@@ -202,7 +202,8 @@ class Kernels(AsyncMappingKernelManager):
         env |= {"CLASS_LESSON": visit["lesson"], "CLASS_LANGUAGE": visit["language"]}
         kernel: str = await super().start_kernel(env=env, **options)
         room.kernels[visit["learner"]] = kernel
-        room.folder.add_writer(self.get_kernel(kernel).provisioner.pid)
+        process: Any = self.get_kernel(kernel).provisioner
+        room.folder.add_writer(process.pid)
         return kernel
 
 
