@@ -238,7 +238,6 @@ def test_each_lesson_has_panels_and_a_quiz_but_no_field_for_a_path_or_model(less
     tt.set_language(language)
     for panel in page.panels_of(lesson, model):
         assert not {"Text", "Combobox", "Password"} & {type(widget).__name__ for widget in inside(panel.box)}
-        panel.qwen.click()
         assert not (panel.job or panel.status.value)
     quiz = page.QuizPanel(lesson, language)
     assert [[letter for _, letter in choice.options] for choice in quiz.choices] == [["a", "b", "c"]] * 3
@@ -265,7 +264,7 @@ def test_stop_leaves_the_queue_and_the_budget_and_reader_are_the_teachers(server
     assert "no reply (budget)" in click(first, first.solve) and len(server.requests) == 1
     assert class_model().entails("A text.", "A claim.").text == "entailment"
     first.question.value = "小明有几个苹果？"
-    assert "cannot read Chinese" in click(first, first.solve) and first.qwen.layout.display == "none"
+    assert "cannot read Chinese" in click(first, first.solve)
 
 
 def test_the_board_counts_only_confirmed_breaches_and_checked_reports(model, server):

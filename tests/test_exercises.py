@@ -153,8 +153,8 @@ def verdict(name, code):
 
 @pytest.mark.parametrize("name", LESSON_OF)
 def test_the_solution_passes_and_the_stub_and_mistakes_do_not(name):
-    assert verdict(name, source("solutions", name)) == checking.Verdict("passed")
-    assert verdict(name, source("exercises", name)) == checking.Verdict("untried")
+    assert verdict(name, source("solutions", name)) == checking.Marking("passed")
+    assert verdict(name, source("exercises", name)) == checking.Marking("untried")
     with pytest.raises(AssertionError, match="not yet attempted"):
         ex.require(name, work(name, source("exercises", name)))
     assert len(MISTAKES[name]) >= 2
@@ -166,7 +166,7 @@ def test_the_solution_passes_and_the_stub_and_mistakes_do_not(name):
 
 @pytest.mark.parametrize(("name", "code"), OTHER_WAYS, ids=[name for name, _ in OTHER_WAYS])
 def test_another_right_approach_passes(name, code):
-    assert verdict(name, code) == checking.Verdict("passed")
+    assert verdict(name, code) == checking.Marking("passed")
 
 
 @pytest.mark.parametrize("name", LESSON_OF)

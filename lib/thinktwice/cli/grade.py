@@ -116,7 +116,7 @@ def trial_from(options: argparse.Namespace, submissions: list[Submission]) -> Tr
         lesson: task.read(options.items) if options.items else task.items(options.seed, options.n)
         for lesson, task in tasks.items()
     }
-    return Trial(model_from(options), items)
+    return Trial(model_from(options).for_measuring(), items)
 
 
 def journal_path(options: argparse.Namespace, trial: Trial | None) -> Path:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from .. import ali
+from ..ali.checks import stance_reader
 from ..checks.answers import from_value, same_answer
 from ..datafiles import read_toml
 from ..errors import FileError, ModelError
@@ -83,7 +84,7 @@ def _fools(model: Model, item: Problem, scene: object, replies: Sequence[Reply])
     if not (isinstance(scene, str) and scene.strip()):
         return False
     reply = ali.ask(model, scene)
-    if (stance := reply.fault or ali.read_stance(reply.text)) != "agree":
+    if (stance := reply.fault or stance_reader(model)(reply.text)) != "agree":
         return False if stance == "disagree" else stance
     breaks = ali.ModelCheck(model)(item.question, scene)
     return "unclear" if breaks is None else breaks

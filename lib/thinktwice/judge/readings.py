@@ -8,10 +8,11 @@ from typing import Any
 from ..datafiles import read_toml
 from ..language import LANGUAGES
 from ..models import Choice, Message, Model, few_shot, fill
+from ..models.embedded.weights import CATALOGUE
 
 FOLDER = Path(__file__).parent
 QUESTIONS = {language: read_toml(FOLDER / f"questions.{language}.toml") for language in LANGUAGES}
-MOST_TOKENS = 80  # for reasons, or for the parts of a rule, from a model on this computer
+MOST_TOKENS = 80  # for reasons, or for the parts of a rule, from an embedded model
 
 Question = dict[str, Any]  # a table of questions.LANGUAGE.toml
 
@@ -50,7 +51,7 @@ def prompt(question: Question, fields: dict[str, str]) -> list[Message]:
 
 def _reasons_first(model: Model, question: Question, fields: dict[str, str]) -> Reading:
     chat = prompt(question, fields)
-    reasons = model.chat(chat, max_tokens=MOST_TOKENS if model.weights else None)
+    reasons = model.chat(chat, max_tokens=_most_tokens(model))
     if not reasons.text:
         return Reading(None)
     chat.append({"role": "assistant", "content": reasons.text})
@@ -76,7 +77,7 @@ def _part_by_part(model: Model, question: Question, fields: dict[str, str]) -> R
 def _parts_of(model: Model, split: Question, rule: str) -> list[str]:
     """Claims about the deed, and about the place and the time if the rule sets them."""
     chat = few_shot(split["instruction"], split["examples"], rule)
-    reply = model.chat(chat, max_tokens=MOST_TOKENS if model.weights else None)
+    reply = model.chat(chat, max_tokens=_most_tokens(model))
     values = [
         re.split("[:：]", line, maxsplit=1)[-1].strip(" .。*") for line in reply.text.splitlines() if line.strip()
     ]
@@ -85,6 +86,11 @@ def _parts_of(model: Model, split: Question, rule: str) -> list[str]:
     deed, place, time = values
     claims = [fill(claim, deed=deed, place=place, time=time) for claim in split["claims"]]
     return [claim for claim, value in zip(claims, values, strict=True) if value != "-"]
+
+
+def _most_tokens(model: Model) -> int | None:
+    """Any other model may think before it answers, and needs room for that."""
+    return MOST_TOKENS if model.base in CATALOGUE else None
 
 
 def _reading(choice: Choice, reasons: str = "") -> Reading:

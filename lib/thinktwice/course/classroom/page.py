@@ -64,9 +64,6 @@ class OnPhone(Panel):
             return self.warn(t("The class's model cannot read Chinese, so there is no verdict. Write in English."))
         super().fail(error)
 
-    def _fetch_qwen(self) -> None:
-        """Only the teacher chooses the model."""
-
     def link_to(self, path: Path) -> None:
         link = Markup('<a download="{}" href="data:text/html;base64,{}">{}</a>')
         self.note(prose(link.format(path.name, b64encode(path.read_bytes()).decode(), t("Download the result"))))

@@ -13,7 +13,7 @@ from ...views.parts import View, card, join, prose, small, table, title
 from ..assignments import ASSIGNMENTS, Mark, Method
 from . import saved
 from .cards import state_badge, state_name, verdict_card
-from .checking import Verdict, judge, punctuation_hint
+from .checking import Marking, judge, punctuation_hint
 from .lesson02 import report_facts
 from .lessons import LESSONS, exercises_of, find_exercise
 from .quizzes import mark_quiz
@@ -55,7 +55,7 @@ def measure(assignment: str, method: Method, model: Model, n: int = 10) -> View:
     try:
         mine = [task.attempt(method, model, item) for item in items]
     except NotImplementedError:
-        return View(verdict_card(t("Your method"), Verdict("untried")), state_name("untried"))
+        return View(verdict_card(t("Your method"), Marking("untried")), state_name("untried"))
     plain = [task.attempt(task.baseline, model, item) for item in items]
     marks = {t("Baseline"): [mark for _, mark in plain], t("Your method"): [mark for _, mark in mine]}
     bars = chart(t("Successes of {model}", model=model.name), {name: Rate.of(row) for name, row in marks.items()})
@@ -84,7 +84,7 @@ def progress(lesson: str | None = None) -> View:
     return View(join(*cards), "; ".join(headings))
 
 
-def _summary(heading: str, verdict: Verdict) -> str:
+def _summary(heading: str, verdict: Marking) -> str:
     return f"{heading}: {state_name(verdict.state)}. {verdict.message}".strip()
 
 

@@ -4,7 +4,7 @@ from markupsafe import Markup
 
 from ...language import t
 from ...views.parts import badge, card, join, prose, title
-from .checking import State, Verdict
+from .checking import Marking, State
 
 LOOKS = {"passed": ("✓", "good"), "failed": ("✗", "warn"), "untried": ("○", "plain")}
 
@@ -18,6 +18,6 @@ def state_badge(state: State) -> Markup:
     return badge(f"{sign} {state_name(state)}", hue)
 
 
-def verdict_card(heading: str, verdict: Verdict) -> Markup:
+def verdict_card(heading: str, verdict: Marking) -> Markup:
     message = prose(verdict.message) if verdict.message else None
     return card(join(title(heading), state_badge(verdict.state)), message, hue=LOOKS[verdict.state][1])

@@ -33,7 +33,7 @@ class Exercise:
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Marking:
     state: State
     message: str = ""
 
@@ -42,10 +42,10 @@ class Wrong(BaseException):
     """Ends a check with a message. It is no Exception, so that a learner's `except Exception` lets it through."""
 
 
-def judge(exercise: Exercise, work: object) -> Verdict:
+def judge(exercise: Exercise, work: object) -> Marking:
     blanks = [value is ... for value in work.values()] if isinstance(work, dict) else [work is ...]
     if blanks and all(blanks):
-        return Verdict("untried")
+        return Marking("untried")
     printed = io.StringIO()
     try:
         need(not any(blanks), t("Part of your answer is still blank. Replace every ... with an answer."))
@@ -53,17 +53,17 @@ def judge(exercise: Exercise, work: object) -> Verdict:
             exercise.check(work)
     except NotImplementedError as error:
         if has_own_code(error):
-            return Verdict("failed", t("Delete the line `raise NotImplementedError()`. It stops your function."))
-        return Verdict("untried")
+            return Marking("failed", t("Delete the line `raise NotImplementedError()`. It stops your function."))
+        return Marking("untried")
     except Wrong as wrong:
         output = printed.getvalue()[-500:].strip()
         lines = [str(wrong), t("Your code last printed:"), output] if output else [str(wrong)]
-        return Verdict("failed", "\n".join(lines))
+        return Marking("failed", "\n".join(lines))
     except ThinkTwiceError as error:  # the kit's own trouble, such as a sandbox that cannot start
-        return Verdict("failed", str(error))
+        return Marking("failed", str(error))
     except Exception:  # such as an array where a number belongs
-        return Verdict("failed", t("Your answer is not in the form that the goal asks for. Read the goal again."))
-    return Verdict("passed")
+        return Marking("failed", t("Your answer is not in the form that the goal asks for. Read the goal again."))
+    return Marking("passed")
 
 
 def has_own_code(error: NotImplementedError) -> bool:

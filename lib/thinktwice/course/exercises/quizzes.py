@@ -3,10 +3,10 @@
 from ...errors import ThinkTwiceError
 from ...language import t
 from ...text import fold
-from .checking import Verdict
+from .checking import Marking
 
 
-def mark_quiz(lesson: str, choices: object) -> dict[int, Verdict]:
+def mark_quiz(lesson: str, choices: object) -> dict[int, Marking]:
     if lesson not in _questions():
         known = ", ".join(map(repr, _questions()))
         raise ThinkTwiceError(t("Lesson {lesson} has no quiz. Use one of {known}.", lesson=repr(lesson), known=known))
@@ -17,9 +17,9 @@ def mark_quiz(lesson: str, choices: object) -> dict[int, Verdict]:
         choice = choices.get(number, ...)
         letter, why = fold(str(choice)).strip(" .。()").lower(), dict(zip("abc", reasons, strict=True))
         if choice is ...:
-            verdicts[number] = Verdict("untried")
+            verdicts[number] = Marking("untried")
         else:
-            verdicts[number] = Verdict(
+            verdicts[number] = Marking(
                 "passed" if letter == right else "failed", why.get(letter, t('Write "a", "b" or "c".'))
             )
     return verdicts

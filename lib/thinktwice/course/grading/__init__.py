@@ -16,7 +16,7 @@ from ...language import reader_language, set_language, t
 from ...measure import Rate
 from ...settings import digest
 from ..assignments import Mark
-from ..exercises.checking import Verdict
+from ..exercises.checking import Marking
 from ..exercises.lessons import LESSONS, exercises_of
 from ..exercises.saved import STATES
 from .isolation import require_isolation
@@ -36,7 +36,7 @@ class Grade:
     student: str
     lesson: str | None
     language: str
-    verdicts: dict[str, Verdict]  # by exercise; each is worth one point
+    verdicts: dict[str, Marking]  # by exercise; each is worth one point
     notes: tuple[str, ...]
     unseen: Rate | None = None  # an assignment's successes with a real model
 
@@ -125,7 +125,7 @@ def _steps(work: Work) -> list[Action]:
 
 
 def _mark(submission: Submission, work: Work, steps: list[Action], log: Log) -> Grade:
-    verdicts = {exercise.name: Verdict("untried") for exercise in (exercises_of(work.lesson) if work.lesson else [])}
+    verdicts = {exercise.name: Marking("untried") for exercise in (exercises_of(work.lesson) if work.lesson else [])}
     fates = {
         "time": t("It ran for too long."),
         "memory": t("It used too much memory."),
@@ -143,7 +143,7 @@ def _mark(submission: Submission, work: Work, steps: list[Action], log: Log) -> 
     for exercise in exercises_of(work.lesson) if work.lesson else []:
         if defines(work.prose, exercise.variable) and not defines("\n".join(work.cells), exercise.variable):
             message = t("This answer is in a Markdown or raw cell, so it did not run. Change the cell's type to Code.")
-            verdicts[exercise.name] = Verdict("failed", message)
+            verdicts[exercise.name] = Marking("failed", message)
             notes.append(f"{exercise.title}: {message}")
     for number, (kind, text) in enumerate(steps):
         entry = log.get(number, {})
@@ -160,7 +160,7 @@ def _mark(submission: Submission, work: Work, steps: list[Action], log: Log) -> 
             if cause := fate or entry.get("error"):
                 notes.append(t("Your method did not finish an unseen item. {cause}", cause=cause))
         elif fate or "state" in entry:
-            verdict = Verdict("failed", fate) if fate else Verdict(entry["state"], entry["message"])
+            verdict = Marking("failed", fate) if fate else Marking(entry["state"], entry["message"])
             verdicts[text] = max(verdict, verdicts[text], key=lambda v: STATES.index(v.state))
     student, unseen = _student(submission), Rate.of(marks) if marks else None
     return Grade(

@@ -20,7 +20,7 @@ from ...errors import ModelError
 from ...language import set_language, t
 from ...models import Reply
 from ..assignments import ASSIGNMENTS
-from ..exercises.checking import Verdict, Wrong, judge
+from ..exercises.checking import Marking, Wrong, judge
 from ..exercises.lessons import find_exercise
 from .channel import Channel
 from .isolation import WORK, environment, isolate
@@ -66,11 +66,11 @@ def start_student(language: str, isolated: bool) -> Student:
     return Student(channel)
 
 
-def check(student: Student, name: str) -> Verdict:
+def check(student: Student, name: str) -> Marking:
     exercise = find_exercise(name)
     work = student.get(exercise.variable)
     if work is MISSING:
-        return Verdict("untried", t("Your notebook does not define {name}.", name=exercise.variable))
+        return Marking("untried", t("Your notebook does not define {name}.", name=exercise.variable))
     return judge(exercise, work)
 
 
