@@ -1,6 +1,7 @@
 """The goals of docs/measurements.md, on sets that were fixed before the run. No prompt was tuned on them.
 
-usage: python benchmarks/own_input.py [PART ...]      (such as planted:zh; default: every part; finished calls are cached)
+usage: python benchmarks/own_input.py [PART ...]      (such as planted:zh; by default, every part)
+Finished calls are cached, so a stopped run goes on from there.
 """
 
 import json

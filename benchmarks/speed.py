@@ -125,7 +125,15 @@ def _remember(records: int) -> None:
     assert tt.ali.Memory(path=path).recall("Do not park in bay 7.").scene.endswith(" 7.")
 
 
+def _check_numbers(count: int) -> None:
+    lines = [f"Line {n} sold {7919 * n % 99991} units and {104729 * n % 9973} parts." for n in range(count)]
+    tt.refine.check_report(" ".join(lines).replace("sold", "shipped"), lines[: count // 4])
+
+
 def scaling() -> None:
+    _check_numbers(4)
+    small, large = seconds(partial(_check_numbers, 40)), seconds(partial(_check_numbers, 400))
+    print(f"a report of 400 number-dense sentences: {large:.2f} s; 40: {small:.2f} s; ratio {large / small:.1f}")
     with slow_server(0) as url:
         _run(url, 17)
         for name, work in ("items", partial(_run, url)), ("memory records", _remember):

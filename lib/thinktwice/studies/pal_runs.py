@@ -13,8 +13,9 @@ from ..errors import ThinkTwiceError
 from ..files import Problem, load_problems
 from ..measure import Experiment, Job, Scored, Section, credit, fetch, run_jobs
 from ..models import Model
+from ..pal.loop import Solution
 from ..pal.methods import METHODS as METHODS
-from ..pal.methods import MOST_CALLS, Solution
+from ..pal.methods import MOST_CALLS
 from ..pal.problems import LARGE_PROBLEMS, VARIED_PROBLEMS
 from ..pal.task import WORDING, FewShotTask, load_task
 from .pal_scores import attempt, mark, outcome

@@ -11,7 +11,8 @@ from ..measure import Failed, Rate, run_batch
 from ..measure.sittings import Sitting
 from ..models import Cost, Model
 from ..models.measuring import measuring
-from ..pal.methods import METHODS, MOST_CALLS, Solution
+from ..pal.loop import Solution
+from ..pal.methods import METHODS, MOST_CALLS
 from ..pal.task import FewShotTask, load_task
 from ..settings import home
 from ..shown import Shown

@@ -23,7 +23,7 @@ def convert(folder: Path, target: Path, quantisation: str = "Q8_0") -> None:
     family = config["model_type"]
     heads, kv_heads = config["num_attention_heads"], config["num_key_value_heads"]
     writer = gguf.GGUFWriter(target, family, use_temp_file=True)
-    writer.temp_file = tempfile.TemporaryFile(dir=folder)  # noqa: SIM115 (the usual place may be a small disk)
+    writer.temp_file = tempfile.SpooledTemporaryFile(2**26, dir=folder)  # noqa: SIM115 (/tmp may be a small disk)
     writer.add_file_type(gguf.LlamaFileType[f"MOSTLY_{quantisation}"])
     writer.add_block_count(config["num_hidden_layers"])
     writer.add_context_length(config["max_position_embeddings"])
@@ -36,7 +36,7 @@ def convert(folder: Path, target: Path, quantisation: str = "Q8_0") -> None:
     _add_tokenizer(writer, folder, config)
 
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
-    tensors = {}
+    tensors: dict[str, Any] = {}
     for shard in sorted(folder.glob("model*.safetensors")):
         tensors |= read_tensors(shard)
     for done, name in enumerate(order := list(tensors), 1):

@@ -74,14 +74,14 @@ class Piece:
         return len(self.words & other.words) / max(len(other.words), 1)
 
     def gives(self, number: Number) -> bool:
-        alike = (other for size in _sizes(number) for other in self._by_size.get(size, ()))
+        alike = (other for size in sizes_of(number) for other in self._by_size.get(size, ()))
         return any(map(number.same_amount, alike))
 
     @cached_property
     def _by_size(self) -> dict[str, list[Number]]:
         index: dict[str, list[Number]] = {}
         for number in self.numbers:
-            for size in _sizes(number):
+            for size in sizes_of(number):
                 index.setdefault(size, []).append(number)
         return index
 
@@ -93,7 +93,7 @@ class Piece:
         return self.text[number.span[0] : number.end]
 
 
-def _sizes(number: Number) -> set[str]:
+def sizes_of(number: Number) -> set[str]:
     """The value as it is written, and in the base of its unit. Equal amounts have one of them in common."""
     scale = UNITS[number.unit][1] if number.unit else 1
     return {f"{number.value:.9g}", f"{number.value * scale:.9g}"}

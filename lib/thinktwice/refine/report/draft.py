@@ -26,6 +26,7 @@ MESSAGES = {
     "unsure_filler": phrase("“{words}” may be filler, so make it definite or delete it."),
     "unsure_opening": phrase("It is not clear that “{words}” gives the main point, so open with “{fact}”."),
 }
+LONGEST_QUOTE = 400  # characters
 CONCISION = ("filler", "leftover", "repeat", "conclusion_not_first", "unsure_filler", "unsure_opening")
 
 
@@ -53,6 +54,7 @@ class Draft:
         self.language = language_of(text if text.strip() else self.known.text)
         self.sentences = [Piece(text[start:end], start) for start, end in sentences(text)]
         self.main = min(self.facts, key=lambda fact: fact.is_action)  # the first fact that is no action
+        self.owners = {fact.owner for fact in self.facts if fact.owner}
         self._nearest: dict[Piece, Piece] = {}
         self._given = {_bare(fact.text) for fact in self.facts}
         self._written = {_bare(claim) for sentence in self.sentences for claim in _claims(sentence.text)}
@@ -81,7 +83,7 @@ class Draft:
     ) -> ReportProblem:
         words = self.text[slice(*span)] if span else fact.text if fact else ""
         quotes = {"words": words, "fact": fact.text if fact else "", "detail": detail}
-        quotes = {name: " ".join(quote.split()).rstrip(".。") for name, quote in quotes.items()}
+        quotes = {name: " ".join(quote[:LONGEST_QUOTE].split()).rstrip(".。") for name, quote in quotes.items()}
         english = MESSAGES["missing_part" if kind == "missing_fact" and detail else kind]
         message = phrase(english, **quotes) if self.language == "en" else translate(self.language, english, quotes)
         criterion = "accuracy"

@@ -1,13 +1,15 @@
 """What code can check: numbers, dates and names, repeats, and what is left over from a prompt."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import combinations, pairwise, permutations
 
 from ...text import Number, length
-from .details import Piece
+from .details import Piece, sizes_of
 from .draft import Draft, ReportProblem
 
+MOST_ALIKE = 10  # earlier sentences with the same number, against which one is held for a repeat
 MOST_SOURCES = 4  # numbers of a sentence, and of a fact, from which another may follow
 
 # The labels of the kit's own prompts and feedback, and the gaps of a template.
@@ -82,12 +84,15 @@ def misplaced_details(draft: Draft) -> Iterator[ReportProblem]:
     parts = [clause for sentence in plain for clause in draft.clauses(sentence)]
     # "By Friday, Ana will call": a clause that is only a date belongs to the next.
     fronted = {after: date.dates for date, after in pairwise(parts) if _is_fronted_date(draft, date)}
-    for fact in draft.facts:
-        clause = max(parts, key=lambda part: part.shares(fact), default=None)
-        if not clause or draft.copies(fact) or clause.shares(fact) < 0.5 or draft.nearest_fact(clause) is not fact:
+    about = defaultdict(list)
+    for part in parts:
+        about[draft.nearest_fact(part)].append(part)
+    for fact, its_parts in about.items():
+        clause = max(its_parts, key=lambda part: part.shares(fact))
+        if draft.copies(fact) or clause.shares(fact) < 0.5:
             continue
         dates = clause.dates or fronted.get(clause, {})
-        rival_owner = any(other.owner and clause.mentions(other.owner) for other in draft.facts)
+        rival_owner = any(map(clause.mentions, draft.owners))
         if (
             (fact.numbers and any(map(draft.known.gives, clause.numbers)) and not any(map(fact.gives, clause.numbers)))
             or (fact.dates and dates and not fact.dates.keys() & dates.keys())
@@ -97,8 +102,8 @@ def misplaced_details(draft: Draft) -> Iterator[ReportProblem]:
 
 
 def _is_fronted_date(draft: Draft, clause: Piece) -> bool:
-    opens = any(sentence.start == clause.start and sentence.span != clause.span for sentence in draft.body)
-    return opens and length(clause.undated) <= 2
+    is_date = bool(clause.dates) and length(clause.undated) <= 2
+    return is_date and any(sentence.start == clause.start and sentence.span != clause.span for sentence in draft.body)
 
 
 def swapped_numbers(draft: Draft) -> Iterator[ReportProblem]:
@@ -136,17 +141,22 @@ def padding(draft: Draft) -> Iterator[ReportProblem]:
     for found in _LEFTOVER.finditer(draft.text):
         if found[0].strip(" *-:：").lower() not in draft.known.text.lower():
             yield draft.problem("leftover", found.span())
-    for place, sentence in enumerate(draft.body):
-        if any(_repeats(draft, sentence, earlier) for earlier in draft.body[:place]):
+    written, by_number = set(), defaultdict[str, list[Piece]](list)
+    for sentence in draft.body:
+        sizes = [size for number in sentence.numbers for size in sizes_of(number)]
+        alike = [earlier for size in sizes[:2] for earlier in by_number[size][-MOST_ALIKE:]]
+        if sentence.text in written or any(_repeats(draft, sentence, earlier) for earlier in alike):
             yield draft.problem("repeat", sentence.span)
+        written.add(sentence.text)
+        for size in set(sizes):
+            by_number[size].append(sentence)
 
 
 def _repeats(draft: Draft, sentence: Piece, earlier: Piece) -> bool:
-    """The same sentence again, or the same numbers in much the same words. Two facts may well look alike."""
-    if sentence.text == earlier.text or (draft.is_copied(sentence) and draft.is_copied(earlier)):
-        return sentence.text == earlier.text
+    """The same numbers in much the same words. Two facts may well look alike."""
     same_details = all(map(earlier.gives, sentence.numbers)) and sentence.dates.keys() <= earlier.dates.keys()
-    return bool(sentence.numbers) and same_details and earlier.shares(sentence) >= 0.7
+    both_facts = same_details and draft.is_copied(sentence) and draft.is_copied(earlier)
+    return same_details and not both_facts and earlier.shares(sentence) >= 0.7
 
 
 def _find(part: str, text: str) -> tuple[int, int]:
@@ -155,5 +165,4 @@ def _find(part: str, text: str) -> tuple[int, int]:
 
 def has_detail(draft: Draft, sentence: Piece) -> bool:
     """Whether a sentence gives a number or an owner from the facts. If so, it is no filler."""
-    owners = (fact.owner for fact in draft.facts if fact.owner)
-    return any(map(draft.known.gives, sentence.numbers)) or any(map(sentence.mentions, owners))
+    return any(map(draft.known.gives, sentence.numbers)) or any(map(sentence.mentions, draft.owners))

@@ -48,6 +48,8 @@ def check_report(text: str, facts: Sequence[str], model: Model | None = None) ->
     Code checks the numbers, dates and names. Meaning needs a `model`.
     """
     draft = Draft(text, _usable(text, facts))
+    if len(draft.facts) > MOST_FACTS:  # each sentence of a bundled fact counts
+        raise _too_long()
     found = [
         *exact.misplaced_details(draft),
         *exact.swapped_numbers(draft),
@@ -100,14 +102,18 @@ def _usable(text: object, facts: object) -> list[str]:
         if not isinstance(fact, str):
             raise ThinkTwiceError(f"Fact {number} is {type(fact).__name__}, not text. Write it as a sentence.")
     if len(facts) > MOST_FACTS or max(len(text), sum(map(len, facts))) > MOST_CHARACTERS:
-        raise ThinkTwiceError(
-            t(
-                "The limit is {most} facts, and {size:,} characters each for the facts and the report. Check one "
-                "section at a time.",
-                most=MOST_FACTS,
-                size=MOST_CHARACTERS,
-            )
-        )
+        raise _too_long()
     if not (usable := list(dict.fromkeys(fact.strip() for fact in facts if sentences(fact)))):
         raise ThinkTwiceError(t("There are no facts to check against. Give at least one, as a sentence."))
     return usable
+
+
+def _too_long() -> ThinkTwiceError:
+    return ThinkTwiceError(
+        t(
+            "The limit is {most} facts, and {size:,} characters each for the facts and the report. Check one "
+            "section at a time.",
+            most=MOST_FACTS,
+            size=MOST_CHARACTERS,
+        )
+    )
