@@ -38,17 +38,20 @@ def calibrate(model: Model, question: str, language: str, *, test: bool = True, 
 
 
 def fit_band(labelled: Sequence[tuple[float | None, str]]) -> Band:
-    """Centre the band on the cut that gets fewest items wrong. Of equally good cuts, take the one with most room."""
+    """Centre the band on the cut that gets fewest items wrong. An item close to the cut counts as partly wrong."""
     points = [(_log_odds(odds), answer) for odds, answer in labelled if odds is not None]
-    gaps = list(pairwise(sorted({place for place, _ in points})))
-    if not gaps:
+    cuts = [(low + high) / 2 for low, high in pairwise(sorted({place for place, _ in points}))]
+    if not cuts:
         return Band(0, 1)  # the odds tell nothing, so every verdict is unsure
 
-    def badness(gap: tuple[float, float]) -> tuple[int, float]:
-        errors = sum((place >= gap[1]) != (answer == "yes") for place, answer in points)
-        return errors, gap[0] - gap[1]
+    def errors(cut: float) -> float:
+        total = 0.0
+        for place, answer in points:
+            room = place - cut if answer == "yes" else cut - place
+            total += 1 / (1 + math.exp(room))  # near 0 if it is well on the right side, and near 1 on the wrong one
+        return total
 
-    middle = sum(min(gaps, key=badness)) / 2
+    middle = min(cuts, key=errors)
     return Band(_odds(middle - MARGIN), _odds(middle + MARGIN))
 
 
