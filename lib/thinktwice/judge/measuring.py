@@ -14,8 +14,8 @@ from ..store import Store
 from .calibration import Band, Calibration, own_file
 from .readings import FOLDER, QUESTIONS, Reading, read, readings_of
 
-MARGIN = 0.35  # how far a band reaches to each side of its middle, in log odds
-SUREST = 1e-4  # odds nearer than this to 0 or 1 count as this near
+MARGINS = (1.2, 0.9, 0.6, 0.3)  # how far a band may reach to each side of its middle, in log odds
+SUREST = 0.005  # odds nearer than this to 0 or 1 count as this near
 
 Labelled = tuple[dict[str, Reading], str]  # an item's readings, and its right answer
 
@@ -38,7 +38,10 @@ def calibrate(model: Model, question: str, language: str, *, test: bool = True, 
 
 
 def fit_band(labelled: Sequence[tuple[float | None, str]]) -> Band:
-    """Centre the band on the cut that gets fewest items wrong. An item close to the cut counts as partly wrong."""
+    """Centre the band on the cut that gets fewest items wrong, and widen it while it holds one item at most.
+
+    An item close to the cut counts as partly wrong, so that one outlier cannot squeeze the band into a narrow gap.
+    """
     points = [(_log_odds(odds), answer) for odds, answer in labelled if odds is not None]
     cuts = [(low + high) / 2 for low, high in pairwise(sorted({place for place, _ in points}))]
     if not cuts:
@@ -52,7 +55,10 @@ def fit_band(labelled: Sequence[tuple[float | None, str]]) -> Band:
         return total
 
     middle = min(cuts, key=errors)
-    return Band(_odds(middle - MARGIN), _odds(middle + MARGIN))
+    for margin in MARGINS:
+        if sum(abs(place - middle) <= margin for place, _ in points) <= 1:
+            break
+    return Band(_odds(middle - margin), _odds(middle + margin))
 
 
 def items(part: str, language: str) -> dict[str, list[dict[str, str]]]:

@@ -104,7 +104,7 @@ def rewrite(model: Model, task: Task, rounds: Sequence[Round], *, sample: int = 
     request = task.prompt(task.refine, draft=last.draft, feedback=last.feedback, history=history)
     examples = []
     if task.example:
-        examples.append((fill(task.refine, **task.example, history=""), task.example["reply"]))
+        examples.append((task.prompt(task.refine, **task.example, history=""), task.example["reply"]))
     prompt = few_shot(task.example.get("instruction", ""), examples, request)
     return model.chat(prompt, temperature=0.7 if sample else 0, sample=sample)
 

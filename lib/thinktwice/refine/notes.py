@@ -43,10 +43,10 @@ def facts_from_notes(model: Model, notes: str) -> Proposed:
             if ask(model, "chatter", line=line).yes:
                 small_talk.append(line)
                 continue
-            old = _corrected_by(model, line, facts)
-            new = old and _correct(model, words["correct"], old, line)
-            if old and new:
-                facts[facts.index(old)] = new
+            for old in _nearest(facts, line):
+                if new := _corrected(model, words["correct"], old, line):
+                    facts[facts.index(old)] = new
+                    break
             else:
                 facts.append(_spell_out(model, words["spell_out"], line))
     if not facts:
@@ -56,23 +56,20 @@ def facts_from_notes(model: Model, notes: str) -> Proposed:
     return Proposed(list(dict.fromkeys(facts)), added, dropped, tuple(small_talk), tuple(replies))
 
 
-def _corrected_by(model: Model, line: str, facts: list[str]) -> str | None:
-    """The earlier fact that this line corrects, if any. Of several, the likeliest."""
-    nearest = sorted(facts, key=lambda fact: _overlap(Piece(fact), Piece(line)))[-MOST_CANDIDATES:]
-    odds = {}
-    for fact in nearest:
-        verdict = ask(model, "corrects", fact=fact, line=line)
-        if verdict.yes:
-            odds[fact] = verdict.readings[0].odds or 0
-    return max(odds, key=odds.__getitem__, default=None)
+def _nearest(facts: list[str], line: str) -> list[str]:
+    """The facts that a line is likeliest to correct: those that share most with it, and of equals the latest."""
+    ranked = sorted(facts, key=lambda fact: _overlap(Piece(fact), Piece(line)))
+    return ranked[::-1][:MOST_CANDIDATES]
 
 
 def _overlap(fact: Piece, line: Piece) -> float:
     return fact.shares(line) + any(map(fact.gives, line.numbers)) + len(fact.dates.keys() & line.dates.keys())
 
 
-def _correct(model: Model, step: dict[str, Any], fact: str, line: str) -> str | None:
-    """The fact with the correction made. None if nothing changed, or if a number or a date came from nowhere."""
+def _corrected(model: Model, step: dict[str, Any], fact: str, line: str) -> str | None:
+    """The fact as the line corrects it. None if it does not, or if a number or a date came from nowhere."""
+    if not ask(model, "corrects", fact=fact, line=line).yes:
+        return None
     examples = [(fill(step["ask"], fact=old, line=later), new) for old, later, new in step["examples"]]
     reply = model.chat(few_shot(step["instruction"], examples, fill(step["ask"], fact=fact, line=line)))
     if reply.fault or reply.text == fact or _lacking(Piece(reply.text), Piece(f"{fact}\n{line}")):

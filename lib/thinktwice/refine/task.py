@@ -85,7 +85,9 @@ def load_tasks(name: str | Path, language: str | None = None) -> list[Task]:
 
 def rubric_task(request: str, rubric: Sequence[str]) -> Task:
     """Any request, with your own list of what a good answer does. Each point is worth 3."""
-    return _build("your task", {"rubric": rubric}, {"request": request}, language_of(str(request)))
+    language = language_of(str(request))
+    spec = {"rubric": rubric, "example": WORDING[language]["example"]}
+    return _build("your task", spec, {"request": request}, language)
 
 
 def _build(name: str, spec: Mapping[str, Any], item: Mapping[str, Any], language: str) -> Task:
