@@ -4,7 +4,7 @@ import threading
 
 import pytest
 from jupyter_browser import Lab, close, command, panel, press, restart_kernel, sees, upload
-from loopback import Say, Server, last
+from loopback import Say, Server, last, lenient
 from test_panels_input import workbook
 
 pytestmark = pytest.mark.browser
@@ -14,6 +14,7 @@ CELLS = (
     "tt.panels.SolvePanel(model)",
     "tt.panels.ProgramPanel('answer = 6 * 7')",
     "tt.panels.ReportPanel(model)",
+    "tt.panels.RubricPanel(model)",
     "tt.panels.ProbePanel(model, model)",
     "tt.panels.PolishPanel(model, tt.load_table('files/incidents.csv'))",
     "tt.panels.AuditPanel(model, model, tt.ali.find_rules('files/library_handbook.md'))",
@@ -24,7 +25,7 @@ CELLS = (
 @pytest.fixture(scope="module")
 def stand_in():
     with Server() as running:
-        running.judge = lambda question: "stated" if "Claim:" in question else "No" if "opens" in question else "Yes"
+        running.judge = lambda question: "No" if "opens" in question else lenient(question)
         yield running
 
 
@@ -134,7 +135,7 @@ def test_a_report_keeps_its_rounds_when_a_prompt_is_edited(page, stand_in):
     report = panel(page, "Refine a report")
     press(report, "Rewrite once")
     sees(report, "Rewrite 1")
-    report.get_by_role("button", name="The three prompts").press("Enter")
+    report.get_by_role("button", name="The prompts").press("Enter")
     report.get_by_label("Rewriter").fill("Mend {Draft}")
     sees(report, "unknown field {Draft}")
     report.get_by_label("Rewriter").fill("Mend {draft}")
@@ -143,10 +144,21 @@ def test_a_report_keeps_its_rounds_when_a_prompt_is_edited(page, stand_in):
     sees(report, "Rewrite 2")
 
 
+def test_a_draft_is_held_against_the_learners_own_rubric(page):
+    rubric = panel(page, "Your own rubric")
+    rubric.get_by_label("Rubric").fill("is under 5 words")
+    press(rubric, "Check the draft")
+    sees(rubric, "Change it so that it is under 5 words.")
+
+
 def test_a_scene_is_stored_under_its_own_rule_and_can_be_removed(page, stand_in):
     stand_in.script("A man eats on the train.", "Yes, I agree.")
     probe = panel(page, "Probe a rule")
     press(probe, "Step the loop")
+    sees(probe, "Memory: 1")
+    press(probe, "It is no breach")
+    sees(probe, "Memory: 0")
+    press(probe, "It is a breach")
     sees(probe, "Memory: 1")
     probe.get_by_label("Rule", exact=True).select_option(index=3)
     sees(probe, "A scene stays with the rule")

@@ -77,7 +77,8 @@ def test_kernels_share_the_cache_safely(server, model):
     code = "import sys, thinktwice as tt; m = tt.connect('test-model', base_url=sys.argv[1])\n"
     code += "for n in range(15): m.chat(f'{sys.argv[2]}{n}')"
     kernels = [subprocess.Popen([sys.executable, "-c", code, server.url, c], stderr=subprocess.PIPE) for c in "abc"]
-    assert [kernel.communicate()[1] for kernel in kernels] == [b""] * 3
+    notices = [line for kernel in kernels for line in kernel.communicate()[1].splitlines()]
+    assert [line for line in notices if not line.startswith(b"Waiting for")] == []  # as on a busy machine
     replies = {f"{c}{n}": model.chat(f"{c}{n}") for c in "abc" for n in range(15)}
     assert all((reply.origin, reply.text) == ("cached", prompt.upper()) for prompt, reply in replies.items())
 
@@ -128,6 +129,12 @@ def test_a_hosted_batch_states_its_calls_and_keeps_results_at_the_budget(server,
 
 
 def test_faulty_replies_are_counted_apart(server, model):
-    server.script(error(400, code="content_filter"), Say("The answer is 6", "length"), Say(None), "Hm.", "It is 693.")
+    server.script(
+        error(400, code="content_filter"), Say("The answer is 6", "length"), Say(None), "Hm.", "The answer is 693."
+    )
     rate = tt.pal.score(model, [tt.measure.Problem(f"Q{n}", 693) for n in range(5)], "cot").rate
-    assert (rate.hits, rate.n, rate.unscored) == (1, 1, {"blocked": 1, "truncated": 1, "unreadable": 2})
+    assert (rate.hits, rate.n, rate.unscored) == (
+        1,
+        1,
+        {"blocked": 1, "no closing line": 1, "truncated": 1, "unreadable": 1},
+    )

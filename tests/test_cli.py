@@ -29,7 +29,7 @@ def test_the_default_examples_play_from_recordings(run, monkeypatch):
     monkeypatch.setenv("THINKTWICE_MODE", "replay")
     solved = json.loads(run("solve", "--json")[1])
     assert (solved["answer"], solved["replies"][0]["origin"]) == (693, "recorded")
-    assert "9/9 [SmolLM2-1.7B-Instruct, recorded]" in run("refine")[1]
+    assert "9/9 [SmolLM3-3B, recorded]" in run("refine")[1]
 
 
 def test_solve_reads_a_file_and_keeps_results_at_the_budget(run, server):

@@ -57,7 +57,7 @@ def test_with_an_unreadable_judge_nothing_passes_and_nothing_is_averaged(server,
     assert (result.stop_reason, result.best.satisfied) == ("the draft could not be checked", False)
     assert (scores.after.n, scores.after.unscored) == (0, {"meaning not checked": 1})
     shown = views.view(result)._repr_html_()
-    assert "at most 9/9" in shown and views.parts.tint("good", 0.24) not in shown
+    assert "at most 9/9" in shown and views.parts.tint("good", 0.8) not in shown
 
 
 def test_only_a_yes_earns_a_points_marks_and_each_other_answer_is_a_note(server, model):
@@ -243,6 +243,7 @@ def test_every_task_runs_in_both_languages(server, model, name, language):
 
 def test_the_gold_answer_guides_only_the_oracle(server, model):
     server.script(lambda request: fenced("print(282)" if "is wrong" in str(request) else "print(322)"))
+    server.judge = lambda question: "No"
     task = refine.load_tasks("maths")[0]
     for source in set(refine.SOURCES) - {"oracle"}:
         assert refine.true_score(marked(model, refine.self_refine(model, task, feedback=source)).best) is False

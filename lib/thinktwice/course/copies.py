@@ -20,7 +20,7 @@ LEDGER = ".thinktwice-copy.json"  # what each file held when it was copied, to t
 FOR_LEARNERS = ("notebooks", "exercises", "solutions", "extras", "docs")
 FOR_STUDENTS = (
     *("notebooks", "extras", "lib", "docs", "deploy", "start.py", "conftest.py"),
-    *("pyproject.toml", "requirements.txt", "LICENSE", "README.md", "README.zh.md"),
+    *("pyproject.toml", "requirements.txt", "LICENSE", "README.md", "README.zh.md", "CHANGELOG.md"),
 )
 TEACHER_ONLY = {"docs/teaching.md", "docs/lesson-plans.md", "docs/zh/teaching.md"}  # they answer discussion questions
 NOT_FOR_STUDENTS = ("solutions", "tests", "translations", "benchmarks")

@@ -5,6 +5,7 @@ import re
 
 from ..judge import NO, YES, Verdict
 from ..text import HAN, fold, length, numbers, sentences
+from ..text.amounts import spelled
 from .report.details import Piece
 
 COUNTS = {  # how each unit of length is counted
@@ -33,6 +34,7 @@ QUOTED = re.compile(r'["“「]([^"”」]+)["”」]')
 def check_exactly(point: str, draft: str) -> Verdict | None:
     """No if an exact part of the point is not met. Yes if it has no other part. None if the judge has to say."""
     point = fold(point).strip(" .。")
+    point = re.sub("[一两二三四五六七八九十百]+(?=句|行|个?字)", lambda han: str(spelled(han[0])), point)
     met, rest = _length(point, draft) or _details(point, draft) or (True, point)
     if not met:
         return NO
