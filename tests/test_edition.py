@@ -38,7 +38,8 @@ def test_a_chinese_notebook_is_what_the_builder_gives(path):
     built, english = nbformat.read(edition.chinese_path(path), 4), nbformat.read(path, 4)
     assert cells(built) == cells(edition.translate(path)[0]), REBUILD
     assert sum('tt.set_language("zh")' in cell.source for cell in built.cells) == 1
-    assert rates(built) == rates(english), f"{REBUILD}, with the public data at hand for lesson 06"
+    if not any(path.parent.glob(f"zh/recordings/{path.stem}.*")):  # else it is a run of its own
+        assert rates(built) == rates(english), f"{REBUILD}, with the public data at hand for lesson 06"
     for ours, theirs in zip(built.cells, english.cells, strict=True):
         if ours.cell_type == "markdown":
             assert re.search("[\u4e00-\u9fff]", ours.source), ours.id
@@ -64,7 +65,7 @@ def test_the_diagrams_are_what_the_builder_gives_and_nothing_is_left_over():
         (LESSON, '"id": "recap"', '"id": "summary"', r"(?s)missing: summary\..*orphaned: .* cell recap"),
         (LESSON, "The classic slip", "A famous slip", r"stale: \[code\.classic\."),
         (LESSON, '"run.value"', '"run.value  # the answer"', r"missing: \[code\.value\."),
-        (LESSON, "VARIED_PROBLEMS[4]", "VARIED_PROBLEMS[5]", "orphaned: cell misread no longer has"),
+        (LESSON, "LARGE_PROBLEMS", "VARIED_PROBLEMS", "orphaned: cell problems no longer has"),
         ("notebooks/figures/pal.svg", ">predicted<", ">guessed<", r"(?s)missing: guessed.*orphaned: predicted"),
         ("README.md", "Think Twice", "Think Thrice", r"README\.zh\.md: stale"),
     ],
@@ -84,15 +85,16 @@ def test_the_chinese_weekly_report_is_scored_with_the_embedded_model_too():
     html = {
         cell.id: cell.outputs[0].data["text/html"] for cell in lesson.cells if cell.id in ("vague", "middle", "best")
     }
-    assert [re.search(r"(\d)/9", text)[1] for text in html.values()] == ["1", "5", "9"]
+    assert [re.search(r"(\d)/9", text)[1] for text in html.values()] == ["0", "5", "9"]
     assert all(words in html["best"] for words in ("张三（运维）", "李四（开发）", "行情延迟", "网关限流"))
 
 
 def test_inputs_are_chinese_only_for_a_chinese_reader_with_a_model_that_can_read_them(chinese, model):
     problem = tt.pal.bottle_problem(5, 6, 7)
     assert pick(model, problem) == tt.measure.Problem("仓库里有 5 箱水，每箱 6 瓶。送出 7 瓶后，还剩多少瓶？", 23)
-    for name in "embedded", "embedded:135m", "ollama:smollm2":
+    for name in "embedded:1.7b", "embedded:135m", "ollama:smollm2":
         assert pick(tt.connect(name), problem) == problem
+    assert pick(tt.connect("embedded"), problem) == pick(model, problem)
     tt.set_language("en")
     assert pick(model, "Hello", "你好") == "Hello"
 

@@ -29,7 +29,8 @@ def calibrate(model: Model, question: str, language: str, *, test: bool = True, 
     development = _read_all(measured, question, language, "development")
     bands = {}
     for name in readings_of(question, language):
-        bands[name] = fit_band([(readings[name].odds, answer) for readings, answer in development])
+        band = fit_band([(readings[name].odds, answer) for readings, answer in development])
+        bands[name] = Band(band.low, max(band.high, QUESTIONS[language][name].get("least_yes", 0)))
     calibration = Calibration(question, language, bands)
     if test:
         calibration = _with_errors(calibration, _read_all(measured, question, language, "test"))
