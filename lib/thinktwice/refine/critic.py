@@ -25,14 +25,14 @@ def by_points(model: Model, task: Task, draft: str) -> Check:
     met = [line.claim for line in asked if line.verdict.yes]
     unmet = [line.claim for line in asked if not line.verdict.yes and not line.verdict.unread]
     notes = [fill(words["improve"], point=point) for point in unmet]
-    if not task.check:  # in a program, brackets are code
-        notes += [fill(words["placeholder"], words=gap) for gap in PLACEHOLDER.findall(draft)]
+    gaps = [] if task.check else PLACEHOLDER.findall(draft)  # in a program, brackets are code
+    notes += [fill(words["placeholder"], words=gap) for gap in gaps]
     if notes and met:
         notes.append(fill(words["keep"], points=words["and"].join(met)))
     if any(line.verdict.unread for line in asked):
         return Check(None, tuple(notes), asked=tuple(asked), unscored=UNCHECKED)
     score = round(task.top_score * len(met) / len(asked), 1)
-    return Check(score, tuple(notes), asked=tuple(asked))
+    return Check(max(score - len(gaps), 0), tuple(notes), asked=tuple(asked))
 
 
 def in_prose(model: Model, task: Task, draft: str) -> Check:

@@ -86,7 +86,7 @@ def load_tasks(name: str | Path, language: str | None = None) -> list[Task]:
 def rubric_task(request: str, rubric: Sequence[str]) -> Task:
     """Any request, with your own list of what a good answer does. Each point is worth 3."""
     language = language_of(str(request))
-    spec = {"rubric": rubric, "example": WORDING[language]["example"]}
+    spec = {"rubric": rubric, **WORDING[language]["own"]}
     return _build("your task", spec, {"request": request}, language)
 
 
