@@ -105,7 +105,7 @@ def test_code_leaves_meaning_to_the_judge(server, model, point):
 def test_a_placeholder_is_not_passed(server, model):
     server.judge = lambda question: "Yes"
     round = refine.review(model, email(), "Sorry. [Your Name]")
-    assert (round.satisfied, round.score) == (False, 5) and "Remove the placeholder [Your Name]." in round.feedback
+    assert (round.satisfied, round.score) == (False, 5) and "Delete the placeholder [Your Name]" in round.feedback
 
 
 def test_feedback_is_any_function(server, model):
