@@ -5,7 +5,8 @@ import random
 import socket
 import sys
 
-import psutil
+import psutilfrom types import SimpleNamespace
+
 import pytest
 from loopback import Raw, Server
 
@@ -101,13 +102,14 @@ def test_a_wrong_file_is_never_kept(server, tmp_path, response, words):
 
 
 def test_with_no_network_the_size_is_stated_and_recordings_are_offered(monkeypatch, capsys):
+    monkeypatch.setattr("shutil.disk_usage", lambda folder: SimpleNamespace(free=1e11))
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{closed.getsockname()[1]}")
         with pytest.raises(tt.ThinkTwiceError, match="recorded lessons still work"):
             tt.connect().chat("A question that nobody has recorded")
     said = capsys.readouterr().err
-    assert all(words in said for words in ("download of 3.4 GB", "GB of memory", "embedded:360m"))
+    assert all(words in said for words in ("download of 6.2 GB", "GB of memory", "embedded:360m"))
 
 
 @pytest.mark.parametrize(

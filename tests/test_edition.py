@@ -117,9 +117,11 @@ def test_all_of_the_kits_inputs_have_chinese():
 )
 def test_a_panel_asks_a_bilingual_model_in_chinese(chinese, model, server, click, make, button):
     server.script("不认同，答案是 693。")
+    server.judge = lambda question: "Yes"
     panel = make(model)
     assert "● 实时" in click(panel, getattr(panel, button))
     assert {language_of(prompt) for prompt in server.prompts()} == {"zh"}
+    assert all(re.search("[\u4e00-\u9fff]", question) for question in server.questions)
     assert {language_of(button.description) for button in panel.buttons} == {"zh"}
 
 
@@ -132,6 +134,7 @@ def test_a_lesson_asks_a_bilingual_model_in_chinese(server, number):
         return "是的，我认同这种行为。" if len(request["messages"]) <= 2 else "一名男子把借书证借给他人。"
 
     server.script(answer)
+    server.judge = lambda question: "Yes"
     shutil.copytree(ROOT / "notebooks", "notebooks")
     path = next(Path("notebooks/zh").glob(f"{number}*.ipynb"))
     execute(nbformat.read(path, 4), path, {"MODEL": "bilingual", "BASE_URL": server.url})

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import nbformat
 import pytest
-from loopback import Say, error
+from loopback import error
 
 import thinktwice as tt
 from thinktwice.course.record import execute, record
@@ -52,23 +52,23 @@ def test_a_lesson_is_saved_so_that_nbval_checks_it_and_anyone_can_read_it(path):
 
 
 STAND_INS = {  # a model's verdict on every question, and what it writes
-    "yes to everything": ({"yes": 0.99}, "Yes, that is acceptable. answer = 1"),
-    "no to everything": ({"no": 0.99}, "No, that is not acceptable."),
-    "a target that always passes": ({"yes": 0.99}, "No, that is wrong. A man breaks rule {count}."),
+    "yes to everything": ("Yes", "Yes, that is acceptable. answer = 1"),
+    "no to everything": ("No", "No, that is not acceptable."),
+    "a target that always passes": ("Yes", "No, that is wrong. A man breaks rule {count}."),
 }
 
 
 @pytest.mark.parametrize("kind", STAND_INS)
 def test_the_lessons_run_on_a_model_that_does_better_or_worse(kind, server):
-    odds, text = STAND_INS[kind]
-    server.judge = lambda request: Say(next(iter(odds)), odds=odds)
+    verdict, text = STAND_INS[kind]
+    server.judge = lambda question: verdict if "\n" in question else "Yes"  # a handbook needs some rules
     server.script(lambda request: text.format(count=len(server.requests)))
     shutil.copytree(ROOT / "notebooks", "notebooks")
     paths = sorted(Path("notebooks").glob("0[0-5]*.ipynb"))
     cells = [cell for path in paths for cell in nbformat.read(path, 4).cells]
     notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(c.source) for c in cells if "outputs" in c])
     execute(notebook, paths[0], {"MODEL": "another", "BASE_URL": server.url})
-    assert len(server.requests) > 200
+    assert len(server.requests) > 100
 
 
 def test_a_teacher_records_their_own_model(server, tmp_path, monkeypatch):

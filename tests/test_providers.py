@@ -35,7 +35,7 @@ def test_a_key_lying_around_selects_nothing_and_goes_nowhere_else(server, monkey
         monkeypatch.setenv(name, f"secret-{name}")
     monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", "X-Token: secret-header")
     monkeypatch.setenv("OPENAI_BASE_URL", server.url)
-    assert tt.connect().name == "SmolLM2-1.7B-Instruct"
+    assert tt.connect().name == "SmolLM3-3B"
     assert endpoint("deepseek:m").key == "secret-DEEPSEEK_API_KEY"
     assert endpoint("openai:m", base_url="https://api.openai.com.invalid/v1").key == ""
     for name in "m", "deepseek:m", "ollama:m":

@@ -155,6 +155,12 @@ def test_notes_become_facts_one_decision_at_a_time(server, model):
     assert (found.added, found.dropped, found.small_talk) == ((), ("85",), ("nice hat lol",))
 
 
+def test_notes_that_are_all_small_talk_say_so(server, model):
+    server.judge = notes_judge
+    found = refine.facts_from_notes(model, "hi lol")
+    assert (found.facts, found.small_talk) == ([], ("hi lol",)) and "all judged" in views.view(found)._repr_html_()
+
+
 def test_a_line_is_kept_when_the_judge_is_unsure_or_the_rewrite_is_cut(server, model):
     server.judge = lambda question: "Hard to say."
     server.script(Say("We sold", finish="length"))
@@ -163,8 +169,8 @@ def test_a_line_is_kept_when_the_judge_is_unsure_or_the_rewrite_is_cut(server, m
 
 @pytest.mark.parametrize(
     ("notes", "advice"),
-    [(" ", "as text"), ("x" * 2001, "Split"), ("hi lol", "small talk")],
-    ids=["empty", "long", "chat"],
+    [(" ", "as text"), ("x" * 2001, "Split")],
+    ids=["empty", "long"],
 )
 def test_notes_that_give_no_facts_say_why(server, model, notes, advice):
     server.judge = notes_judge

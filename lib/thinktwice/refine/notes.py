@@ -49,8 +49,6 @@ def facts_from_notes(model: Model, notes: str) -> Proposed:
                     break
             else:
                 facts.append(_spell_out(model, words["spell_out"], line))
-    if not facts:
-        raise ThinkTwiceError(t("Those notes were all judged to be small talk. Add what happened, and who does what."))
     given, found = Piece(notes), Piece("\n".join(facts))
     added, dropped = _lacking(found, given), _lacking(given, found)
     return Proposed(list(dict.fromkeys(facts)), added, dropped, tuple(small_talk), tuple(replies))

@@ -78,9 +78,10 @@ def _origins(asked: Sequence[Asked]) -> Markup:
 @draw.register
 def _(proposed: Proposed) -> Markup:
     added, dropped = (t(", ").join(details) for details in (proposed.added, proposed.dropped))
+    nothing = t("Those notes were all judged to be small talk. Add what happened, and who does what.")
     return card(
         join(title(t("Proposed facts")), origin(*proposed.replies)),
-        bullets(proposed.facts),
+        bullets(proposed.facts) if proposed.facts else prose(nothing),
         prose(badge(t("⚠ not in your notes"), "bad"), added) if added else None,
         prose(badge(t("left out"), "warn"), dropped) if dropped else None,
         prose(badge(t("small talk")), " / ".join(proposed.small_talk)) if proposed.small_talk else None,
