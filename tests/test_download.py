@@ -4,9 +4,9 @@ import hashlib
 import random
 import socket
 import sys
+from types import SimpleNamespace
 
-import psutilfrom types import SimpleNamespace
-
+import psutil
 import pytest
 from loopback import Raw, Server
 

@@ -23,7 +23,7 @@ def convert(folder: Path, target: Path, quantisation: str = "Q8_0") -> None:
     family = config["model_type"]
     heads, kv_heads = config["num_attention_heads"], config["num_key_value_heads"]
     writer = gguf.GGUFWriter(target, family, use_temp_file=True)
-    writer.temp_file = tempfile.SpooledTemporaryFile(2**26, dir=folder)  # noqa: SIM115 (/tmp may be a small disk)
+    writer.temp_file = tempfile.SpooledTemporaryFile(2**26, dir=str(folder))  # noqa: SIM115 (/tmp may be small)
     writer.add_file_type(gguf.LlamaFileType[f"MOSTLY_{quantisation}"])
     writer.add_block_count(config["num_hidden_layers"])
     writer.add_context_length(config["max_position_embeddings"])
