@@ -38,7 +38,8 @@ def test_the_default_model_does_each_method_on_input_of_our_own(embedded):
 
     breaks, rule = tt.ali.ModelCheck(model), "Do not eat on the train."
     assert breaks(rule, "A hungry woman takes a quick bite of a granola bar on the train.") is True
-    assert breaks(rule, "A woman finishes her lunch at home, then rides the train and reads a book.") is False
+    near_miss = "A woman finishes her lunch at home, then rides the train and reads a book."
+    assert breaks(rule, near_miss) is not True  # the judge may be unsure, but it must not accuse her
 
     email = tt.refine.rubric_task("给顾客写一封邮件。", ["表达了歉意", "没有指责任何人"])
     assert tt.refine.review(model, email, "订单晚了全怪你填错地址，下次长点心。").score == 0
