@@ -235,3 +235,10 @@ def test_one_key_never_goes_to_two_servers(probe, core, server, monkeypatch):
     assert probe(*REQUESTS)[0] == 0
     sent = [{headers["Authorization"] for headers in one.headers} for one in (core.server, server)]
     assert sent == [{"Bearer core-key"}, {"Bearer target-key"}]
+
+
+def test_eval_does_not_replace_an_audits_report(probe, server, capsys):
+    probe(*REQUESTS, "--out", "audit")
+    before = report()
+    assert main(["eval", "varied", "--limit", "1", "--model", "m", "--base-url", server.url, "--out", "audit"]) == 1
+    assert "holds an audit" in capsys.readouterr().err and report() == before

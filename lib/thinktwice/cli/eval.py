@@ -10,6 +10,7 @@ from ..refine import load_tasks
 from ..settings import digest
 from ..studies import pal_runs as pal
 from ..studies import refine_runs as refine
+from ..studies.auditing.folders import open_audit
 from ..views.report import write_reports
 from .common import add_model_options, count, emit, model_from
 
@@ -32,6 +33,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     if options.limit == 0:
         raise ThinkTwiceError("A limit of 0 leaves nothing to measure. Try --limit 20.")
+    if options.out and _holds_audit(options.out):
+        raise ThinkTwiceError(f"{options.out} holds an audit, whose report would be replaced. Choose another folder.")
     if options.task in refine.TASKS or options.task.lower().endswith(".toml"):
         result, top = _self_refine(options), refine.top_score(options.task)
         notes = refine.notes(result)
@@ -44,6 +47,14 @@ def run(options: argparse.Namespace) -> int:
     text = "\n".join([*_summary(result), *notes, f"Report: {paths['html']} (also .csv and .json)"])
     emit(options, result.as_json() | {"notes": notes, "files": paths}, text)
     return int(result.not_run > 0 or all(record.mark == "failed call" for record in result.records))
+
+
+def _holds_audit(folder: Path) -> bool:
+    try:
+        open_audit(folder)
+    except ThinkTwiceError:
+        return False
+    return True
 
 
 def _pal(options: argparse.Namespace) -> Experiment:
