@@ -239,6 +239,14 @@ def test_a_word_table_with_merged_cells_is_a_table():
     assert load_table(saved(document)).rows == ({"site": "Dock", "minutes": 4}, {"site": "Dock", "minutes": 9})
 
 
+def test_the_look_alikes_that_a_browser_prints_into_a_pdf_are_read_as_plain_characters(tmp_path, monkeypatch):
+    write_pdf(tmp_path / "a.pdf")
+    printed = "禁\u2f4c在\u2ed4\u2f1d停\u2ecb。\nDo not block the o\ufb03ce door."
+    monkeypatch.setattr(pypdf.PageObject, "extract_text", lambda page: printed)
+    found = [passage.text for passage in read_passages(tmp_path / "a.pdf")]
+    assert found == ["禁止在门口停车。", "Do not block the office door."]
+
+
 def test_a_sentence_crosses_the_pages_of_a_pdf(tmp_path):
     writer = pypdf.PdfWriter()
     for number, lines in enumerate([["Do not leave bi-", "cycles in the"], ["hall.", "Do not run."]], 1):

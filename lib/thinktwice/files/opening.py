@@ -15,7 +15,14 @@ from ..language import phrase, t, translated
 from .items import Source, Upload
 
 TOO_BIG = phrase("Split the file, or keep only the part that you need.")
-_TIDY = str.maketrans("０１２３４５６７８９\u00a0\u202f", "0123456789  ", "\0\ufeff\u200b\u200e\u200f\u2060")
+_TIDY: dict[int, str | int | None] = {}
+_TIDY |= str.maketrans("０１２３４５６７８９\u00a0\u202f", "0123456789  ", "\0\ufeff\u200b\u200e\u200f\u2060")
+# A PDF, and text copied from one, has look-alikes: "ﬁ" for "fi", and the radical ⽌ for the character 止.
+_TIDY |= {code: unicodedata.normalize("NFKC", chr(code)) for code in [*range(0x2E80, 0x2FD6), *range(0xFB00, 0xFB07)]}
+_TIDY |= str.maketrans(
+    "⺠⻁⻄⻅⻆⻉⻋⻑⻓⻔⻘⻙⻚⻛⻜⻝⻢⻣⻤⻥⻦⻧⻨⻩⻬⻮⻰⻳",
+    "民虎西见角贝车長长门青韦页风飞食马骨鬼鱼鸟卤麦黄齐齿龙龟",
+)
 _STRAY = re.compile(rb"\x1b|\x1a$|(?<=[^\0]{4})\0+(?=[^\0]{4}|$)")  # they do not make a file binary
 _ENCODINGS = [
     "ascii",
