@@ -59,6 +59,12 @@ def test_a_query_gives_what_a_person_means_and_the_rows_behind_it(sql, value, ro
     assert (query.value, [row["Order"] for row in query.rows.rows]) == (value, rows)
 
 
+def test_a_forgotten_from_is_added():
+    whole = run_query(LOG, "SELECT SUM(time_min) FROM log WHERE owner = 'Ana'")
+    assert whole.value
+    assert run_query(LOG, "SELECT SUM(time_min) WHERE owner = 'Ana'").value == whole.value
+
+
 @pytest.mark.parametrize(
     ("sql", "error"),
     [
@@ -73,6 +79,7 @@ def test_a_query_gives_what_a_person_means_and_the_rows_behind_it(sql, value, ro
         ("SELECT AVG(time_min * (owner = 'Ana')) FROM log", "other rows as zeros"),
         ("SELECT SUM(time_min) - SUM(time_min) FROM log WHERE owner = 'Ana'", "both sides"),
         ("SELECT SUM(time_min) FROM log ORDER BY time_min DESC LIMIT 1", "lacks a GROUP BY"),
+        ("SELECT COUNT(*) FROM log WHERE time_min > 1 AND owner = 'Ana' OR owner = 'Cy'", "needs brackets"),
         ("SELECT SUM(owner) FROM log", "holds text"),
         ('SELECT SUM("minutes") FROM log', "no column minutes"),
         ("SELECT owner FROM log ORDER BY time_min DESC LIMIT 1", "Ana and Cy are tied"),

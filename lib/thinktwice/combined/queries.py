@@ -1,5 +1,6 @@
 """Run a model's SQL on a log: read-only, in memory, and with limits on time and size."""
 
+import logging
 import math
 import sqlite3
 import time
@@ -22,6 +23,8 @@ MOST_BYTES = 100_000  # of one value
 MOST_SQL = 2000  # characters
 ALLOWED = (sqlite3.SQLITE_SELECT, sqlite3.SQLITE_READ, sqlite3.SQLITE_FUNCTION)
 TYPES = {"number": "NUMERIC", "date": "TEXT", "text": "TEXT COLLATE NOCASE"}
+
+logging.getLogger("sqlglot").setLevel(logging.ERROR)  # it would print its doubts about a query into the notebook
 
 
 @dataclass(frozen=True, repr=False)
@@ -86,9 +89,12 @@ def _parse(sql: str) -> exp.Select:
         statements = []
     if len(statements) != 1 or not isinstance(statements[0], exp.Select):
         raise QueryFailed(phrase("this is not one SELECT query"))
-    if not any(table.name.lower() == "log" for table in statements[0].find_all(exp.Table)):
+    query = statements[0]
+    if query.find(exp.Column) and not query.find(exp.Table):  # after a long SELECT, a model forgets the FROM
+        query = query.from_("log")
+    if not any(table.name.lower() == "log" for table in query.find_all(exp.Table)):
         raise QueryFailed(phrase("the query does not read the table log"))
-    return statements[0]
+    return query
 
 
 def _one_value(database: sqlite3.Connection, query: exp.Expr) -> Value:

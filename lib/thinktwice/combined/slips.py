@@ -78,6 +78,9 @@ def refuse_slips(query: exp.Expr, columns: Sequence[Column]) -> None:
     for mean in query.find_all(exp.Avg):
         if isinstance(mean.this, exp.Mul) and mean.this.find(exp.Predicate) and mean.this.left.find(exp.Column):
             raise QueryFailed(phrase("the average counts other rows as zeros, so it needs a CASE WHEN"))
+    for either in query.find_all(exp.Or):  # a AND b OR c takes every row with c
+        if isinstance(either.left, exp.And) != isinstance(either.right, exp.And):
+            raise QueryFailed(phrase("it mixes AND with OR, so the OR needs brackets"))
     for difference in query.find_all(exp.Sub):
         if difference.left == difference.right:
             raise QueryFailed(phrase("both sides of the minus are the same, so each needs a CASE WHEN of its own"))
