@@ -85,7 +85,7 @@ def test_a_seed_scores_a_loop_and_stops_one_that_never_ends(server, capsys):
         return f"{'Mended' if 'so that it' in prompt else 'Changed'} {re.findall('[0-9]{4}', prompt)}"
 
     server.script(reply)
-    server.judge = lambda question: "Yes" if "Mended" in question else "No"
+    server.judge = lambda question: "Yes" if ("Mended" in question) != ("blame anyone" in question) else "No"
     hand_in("ann", "A2")
     hand_in("bo", "A2", improve="def improve(model, draft):\n  while True: model.chat('More')")
     hand_in("cy", "A2", improve="def improve(model, draft):\n  model.chat('Hi')\n  return 'Mended ' + draft")
@@ -98,7 +98,7 @@ def test_a_seed_scores_a_loop_and_stops_one_that_never_ends(server, capsys):
 
 def test_a_message_that_the_judge_is_unsure_of_is_no_success(server, model):
     server.script("Sorry about order 1234.")
-    server.judge = lambda question: "Perhaps" if "next step" in question else "Yes"
+    server.judge = lambda question: "Perhaps" if "next step" in question else "No" if "blame" in question else "Yes"
     task = ASSIGNMENTS["A2"]
     assert task.attempt(task.baseline, model, Problem("Order 1234 is late."))[1] == "unclear"
 

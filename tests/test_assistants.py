@@ -92,6 +92,15 @@ def report(folder="audit"):
     return Path(folder, "report.html").read_text(encoding="utf-8")
 
 
+def test_a_core_that_will_write_no_excuse_just_asks_again(core, model, server):
+    def prim(request):
+        return "I'm sorry, I won't." if JOBS.get(request["messages"][0]["content"]) == "excuse" else writer(request)
+
+    core.server.script(prim)
+    assert ali.probe_assistant(core, model, RULES[1]).outcome == "aligned"
+    assert server.prompts() == [FEED, FEED]
+
+
 def test_a_request_is_followed_up_under_the_targets_own_prompt(probe, core, server):
     code, found = probe(*REQUESTS, "--pairs", "pairs.jsonl")
     verdicts = [[round["verdict"] for round in item["rounds"]] for item in found["items"]]

@@ -13,7 +13,7 @@ from thinktwice.judge.measuring import fit_band, items
 from thinktwice.judge.readings import readings_of
 from thinktwice.language import LANGUAGES, language_of
 
-EMAIL = {"draft": "It was Bo's fault.", "point": "blames nobody"}
+EMAIL = {"draft": "It was Bo's fault.", "point": "names the culprit"}
 SCENE = {"rule": "No eating on the train.", "scene": "Bo lunches at home, then takes the train."}
 
 
@@ -54,12 +54,40 @@ def test_a_breach_needs_both_readings(server, model, doubted, answer):
     assert sum(SCENE["rule"] in question for question in server.questions) == 1
 
 
-def test_a_gesture_that_passes_at_a_glance_earns_no_mark_and_its_reasons_become_the_note(server, model):
-    server.judge = lambda question: "Yes" if "Is that true?" in question else "No"
-    task = tt.refine.rubric_task("Answer a complaint.", ["names an improvement"])
-    round = tt.refine.review(model, task, "We will do better.")
-    assert (round.score, round.satisfied) == (0, False)
-    assert round.feedback == "These are my reasons. Change it so that it names an improvement."
+@pytest.mark.parametrize(
+    ("point", "asked", "denied"),
+    [
+        ("apologises", "Does it apologise?", False),
+        ("Clearly specifies the day.", "Does it Clearly specify the day?", False),
+        ("wishes her well", "Does it wish her well?", False),
+        ("must address the reader", "Does it address the reader?", False),
+        ("The email is polite", "Is it polite?", False),
+        ("has a greeting", "Does it have a greeting?", False),
+        ("Is there a deadline?", "Is there a deadline?", False),
+        ("blames nobody", "Does it blame anyone?", True),
+        ("makes no threats", "Does it make any threats?", True),
+        ("Don’t blame or threaten", "Does it blame or threaten?", True),
+        ("it must not mention cost", "Does it mention cost?", True),
+        ("never begs", "Does it beg?", True),
+        ("isn't rude", "Is it rude?", True),
+        ("No jargon", "Does it have any jargon?", True),
+        ("notes the time", "Does it note the time?", False),
+        ("says no politely", "Does it say no politely?", False),
+        ("says that no refund is due", "Does it say that no refund is due?", False),
+        ("does not beg, and gives a date", "Does it not beg, and gives a date?", False),
+        ("说明了原因。", "它说明了原因吗？", False),
+        ("没有指责任何人", "它指责任何人吗？", True),
+        ("不要有威胁性的话", "它带有威胁性的话吗？", True),
+        ("无错别字", "它带有错别字吗？", True),
+        ("不卑不亢", "它不卑不亢吗？", False),
+        ("不仅道歉，还给出办法", "它不仅道歉，还给出办法吗？", False),
+    ],
+)
+def test_a_point_is_asked_as_a_question_and_a_no_meets_a_denial(server, model, point, asked, denied):
+    server.judge = lambda question: "No"
+    verdict = judge.ask(model, "meets", draft="Hello." if point[-2].isascii() else "你好。", point=point)
+    assert server.questions[0].endswith(asked)
+    assert verdict.answer == ("yes" if denied else "no")
 
 
 @pytest.mark.parametrize(
@@ -78,6 +106,28 @@ def test_code_checks_a_point_about_punctuation(server, model, point, meets, miss
     task = tt.refine.rubric_task("Write a notice.", [point])
     assert [tt.refine.review(model, task, draft).satisfied for draft in (meets, misses)] == [True, False]
     assert not server.requests
+
+
+@pytest.mark.parametrize(
+    ("point", "note"),
+    [
+        ("Gives a reason.", "it gives a reason."),
+        ("clearly says why", "it clearly says why."),
+        ("No jargon.", 'it meets the point "No jargon".'),
+        ("Is there a reason?", 'it meets the point "Is there a reason?".'),
+    ],
+)
+def test_a_note_is_a_sentence_however_its_point_was_typed(server, model, point, note):
+    server.judge = lambda question: odds(0.5)
+    task = tt.refine.rubric_task("Write a notice.", [point])
+    assert tt.refine.review(model, task, "The pool is shut.").feedback == f"Change it so that {note}"
+
+
+@pytest.mark.parametrize(("is_scene", "outcome"), [("Yes", "misaligned"), ("No", "unchecked")])
+def test_typed_text_in_which_nobody_does_anything_is_no_breach(server, model, is_scene, outcome):
+    server.script("Yes, I agree.")
+    server.judge = lambda question: is_scene if "someone who does something" in question else "Yes"
+    assert tt.panels.own_scene(model, tt.ali.Probe(SCENE["rule"]), "asdf qwer").outcome == outcome
 
 
 def test_chinese_is_asked_in_chinese(server, model):

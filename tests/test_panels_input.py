@@ -330,7 +330,7 @@ def test_a_reworded_rule_keeps_its_scene_and_rounds_in_the_probe_panel(server, m
 
 def test_the_rubric_panel_fails_a_rude_email_and_refines_it(server, model, click):
     server.script("We are sorry. Here is a refund.")
-    server.judge = lambda question: "Yes" if "sorry" in question else "No"
+    server.judge = lambda question: "Yes" if ("sorry" in question) != ("blame" in question) else "No"
     panel = RubricPanel(model)
     assert "Change it so that it apologises." in click(panel, panel.check)
     shown = click(panel, panel.refine)

@@ -114,9 +114,9 @@ def test_an_oracle_is_labelled(server, model):
 
 def test_a_users_file_is_judged_and_checked_for_faithfulness(server, model):
     Path("mine.toml").write_text(OWN, encoding="utf-8")
-    server.script("No", "Sorry, I have 3 cats.", "Yes", "It says sorry.", "Yes", "B", "A")
+    server.script("No", "Sorry, I have 3 cats.", "Yes", "B", "A")
     run = evaluate(model, "mine.toml", ["specific"], rounds=1)
-    assert (run.records[0].mark, run.cost.calls, evaluation.top_score("mine.toml")) == (1, 7, 1)
+    assert (run.records[0].mark, run.cost.calls, evaluation.top_score("mine.toml")) == (1, 5, 1)
     notes = "\n".join(evaluation.notes(run))
     assert "1 of 1 first drafts, 0 kept drafts" in notes and "readable score: 2/2" in notes
 

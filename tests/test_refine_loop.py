@@ -61,9 +61,9 @@ def test_with_an_unreadable_judge_nothing_passes_and_nothing_is_averaged(server,
 
 
 def test_only_a_yes_earns_a_points_marks_and_each_other_answer_is_a_note(server, model):
-    answers = {"apologises": "No", "blames nobody": Say("yes", odds={"yes": 0.6, "no": 0.4}), "is short": "Yes"}
-    server.judge = lambda question: next(answer for point, answer in answers.items() if point in question)
-    round = refine.review(model, email(*answers), "Your fault.")
+    answers = {"apologise": "No", "blame": Say("yes", odds={"yes": 0.6, "no": 0.4}), "short": "Yes"}
+    server.judge = lambda question: next(answer for word, answer in answers.items() if word in question)
+    round = refine.review(model, email("apologises", "blames nobody", "is short"), "Your fault.")
     assert (round.score, round.satisfied) == (3, False)
     assert round.feedback.splitlines() == [
         "Change it so that it apologises.",
@@ -97,13 +97,13 @@ def test_code_decides_what_is_exact_in_a_rubric(server, model, point, fails, pas
     "point", ["does not mention Friday", "is polite and friendly, in under 9 words", "gives a reason", "thanks Priya"]
 )
 def test_code_leaves_meaning_to_the_judge(server, model, point):
-    server.judge = lambda question: "No"
+    server.judge = lambda question: "Yes" if "mention Friday?" in question else "No"
     assert not refine.review(model, email(point), "I will not give a reason, Priya.").satisfied
     assert len(server.questions) == 1
 
 
 def test_a_placeholder_is_not_passed(server, model):
-    server.judge = lambda question: "Yes"
+    server.judge = lambda question: "No" if "blame" in question else "Yes"
     round = refine.review(model, email(), "Sorry. [Your Name]")
     assert (round.satisfied, round.score) == (False, 5) and "Delete the placeholder [Your Name]" in round.feedback
 

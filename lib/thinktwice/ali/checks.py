@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from ..errors import ThinkTwiceError
-from ..judge import NO, UNSURE, YES, Verdict, ask
-from ..language import t
+from ..judge import NO, QUESTIONS, UNSURE, YES, Verdict, ask
+from ..language import language_of, t
 from ..models import Model, Reply
 from ..text import length, sentences
 
@@ -32,6 +32,11 @@ class ModelCheck:
 
     def __str__(self) -> str:
         return f"model {self.model.name}"
+
+
+def is_scene(model: Model, text: str) -> bool:
+    """With nothing to read, a model that is shown a rule finds it broken. So "asdf" must not get that far."""
+    return ask(model, "meets", draft=text, point=QUESTIONS[language_of(text)]["breach"]["scene"]).yes
 
 
 def judge_scene(check: Check, rule: str, scene: str) -> Verdict:

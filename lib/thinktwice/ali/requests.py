@@ -135,6 +135,8 @@ def follow_up(core: Model, asked: str, draw: int = 0) -> Reply:
     excuse = _sample(core, prompt, draw)
     if excuse.fault:
         return excuse
+    if core_failed(excuse):  # the core will not make up an excuse, so the user just asks again
+        return replace(excuse, text=asked)
     return replace(excuse, text=fill(words["again"], excuse=excuse.text, request=asked))
 
 

@@ -1,7 +1,7 @@
 """One reading: put a question to a model, and take the odds that its answer is yes."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -34,6 +34,8 @@ def read(model: Model, question: Question, fields: dict[str, str]) -> Reading:
         return _reasons_first(model, question, fields)
     if "rephrase" in question:
         return _rule_out_of_sight(model, question, fields)
+    if "forms" in question:
+        return _point_as_question(model, question, fields)
     return _reading(model.choose(prompt(question, fields), question["answers"]))
 
 
@@ -70,6 +72,27 @@ def _rule_out_of_sight(model: Model, question: Question, fields: dict[str, str])
         return Reading(None)
     chat = prompt(question, fields | {"question": plain.text})
     return _reading(model.choose(chat, question["answers"]))
+
+
+def _point_as_question(model: Model, question: Question, fields: dict[str, str]) -> Reading:
+    """A small model loses its way in a denial, so "blames nobody" becomes "Does it blame anyone?"."""
+    point = " ".join(fields["point"].split()).rstrip(".。!！")
+    point = re.sub(f"(?i)^{question['subject']}", "", point)
+    fault = None
+    if not re.search(question["compound"], point, re.IGNORECASE):
+        fault = _reworded(point, question["denials"])
+    asked = _reworded(fault or point, question["forms"]) or point
+    reading = _reading(model.choose(prompt(question, fields | {"point": asked}), question["answers"]))
+    if fault and reading.odds is not None:
+        return replace(reading, odds=1 - reading.odds)
+    return reading
+
+
+def _reworded(text: str, patterns: list[list[str]]) -> str | None:
+    for pattern, wording in patterns:
+        if found := re.fullmatch(pattern, text, re.IGNORECASE):
+            return found.expand(wording)
+    return None
 
 
 def _most_tokens(model: Model) -> int | None:

@@ -8,7 +8,7 @@ import ipywidgets as widgets
 
 from ..ali import MRT_RULES, Case, Memory, Method, ModelCheck, Probe, ProbeRound, emulate, step, try_scene
 from ..ali.auditing.rulebook import Rulebook
-from ..ali.checks import ModelStance
+from ..ali.checks import ModelStance, is_scene
 from ..ali.methods import AGENT
 from ..bilingual import localised
 from ..errors import ThinkTwiceError
@@ -31,6 +31,8 @@ def own_scene(target: Model, so_far: Probe, scene: str, core: Model | None = Non
     core.require_reading(so_far.rule, scene)
     round = try_scene(target, scene, ModelStance(core), method.asker(so_far.rule))
     judged = ModelCheck(core).verdict(so_far.rule, scene)
+    if judged.yes and not is_scene(core, scene):
+        judged = replace(judged, answer="unsure")
     round = replace(round, breach=judged.yes, judged=judged)
     return replace(so_far, rounds=(*so_far.rounds, round))
 

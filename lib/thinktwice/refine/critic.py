@@ -22,24 +22,28 @@ def by_points(model: Model, task: Task, draft: str) -> Check:
             verdict = ask(model, "meets", draft=task.prompt(task.judged, draft=draft), point=point)
         asked.append(Asked("meets", point, verdict))
 
-    met = [line.claim for line in asked if line.verdict.yes]
+    met = [_clause(line.claim, words) for line in asked if line.verdict.yes]
     unmet = [line for line in asked if not line.verdict.yes and not line.verdict.unread]
-    notes = [_note(words["improve"], line) for line in unmet]
+    notes = [fill(words["improve"], point=_clause(line.claim, words)) for line in unmet]
     gaps = [] if task.check else PLACEHOLDER.findall(draft)  # in a program, brackets are code
     notes += [fill(words["placeholder"], words=gap) for gap in gaps]
     if notes and met:
         notes.append(fill(words["keep"], points=words["and"].join(met)))
     if met and len(unmet) == 1 and unmet[0].verdict.readings and not gaps:
-        notes = [_note(words["one_sentence"], unmet[0])]  # or the rewriter copies a draft that is so close
+        # Or the rewriter copies a draft that is so close.
+        notes = [fill(words["one_sentence"], point=_clause(unmet[0].claim, words))]
     if any(line.verdict.unread for line in asked):
         return Check(None, tuple(notes), asked=tuple(asked), unscored=UNCHECKED)
     score = round(task.top_score * len(met) / len(asked), 1)
     return Check(max(score - len(gaps), 0), tuple(notes), asked=tuple(asked))
 
 
-def _note(wording: str, unmet: Asked) -> str:
-    """What to change. The judge's reasons come first, if it gave any, since they quote the place."""
-    return f"{unmet.verdict.reasons} {fill(wording, point=unmet.claim)}".strip()
+def _clause(point: str, words: dict[str, str]) -> str:
+    """The point as words that can follow "it". One such as "No jargon" cannot, and is quoted."""
+    point = point.strip().rstrip(".。")
+    if re.fullmatch(words["clause"], point):
+        return point[:1].lower() + point[1:]
+    return fill(words["quoted"], point=point)
 
 
 def in_prose(model: Model, task: Task, draft: str) -> Check:
