@@ -1,6 +1,6 @@
 """The embedded model's speed, each line beside its baseline in the same run.
 
-usage: python benchmarks/model_speed.py [LINE ...]      (default: every line; `pal` and `check` need the `bench` extra)
+usage: python benchmarks/model_speed.py [LINE ...]      (default: every line; `pal` needs the `bench` extra)
 """
 
 import json
@@ -17,7 +17,6 @@ from functools import partial
 from itertools import takewhile
 from pathlib import Path
 from statistics import fmean, median
-from unittest.mock import patch
 
 import nbformat
 import psutil
@@ -41,6 +40,7 @@ UNTUNED = """
 import sys, time, xllamacpp
 p = xllamacpp.CommonParams()
 p.model.path = sys.argv[1]
+p.cache_prompt = "forget" not in sys.argv
 if "draft" in sys.argv:
     p.speculative.types = [xllamacpp.common_speculative_type.COMMON_SPECULATIVE_TYPE_NGRAM_SIMPLE]
     p.speculative.ngram_simple.size_n, p.speculative.ngram_simple.size_m = 3, 3
@@ -71,7 +71,7 @@ def pal() -> None:
     import torch
     from transformers import AutoModelForCausalLM, AutoTokenizer
 
-    model, problems = tt.connect("embedded", mode="live"), PROBLEMS
+    model, problems = tt.connect("embedded", mode="live"), tt.pal.bottle_problems(digits=3, n=10, seed=7)
     scores = tt.pal.score(model, problems)
     ours = median(solution.cost.seconds for solution in scores.solutions[1:])
     print(f"PAL, embedded: {ours:.2f} s, {scores.rate.hits}/{len(problems)} right")
@@ -128,30 +128,14 @@ def _server() -> psutil.Process:
 
 def check() -> None:
     """Eight facts, and a report in other words. The model is loaded before the clock starts."""
-    from transformers import AutoTokenizer
-
     weeks = tomllib.loads(Path(tt.refine.__file__).with_name("weeks.toml").read_text("utf-8"))["weeks"][:3]
     facts = [fact for week in weeks for fact in week["facts"]][:8]
     report, ours = " ".join(week["fair"] for week in weeks[:2]), tt.connect("embedded", mode="live")
-    fetch_published(CATALOGUE[ours.name], repo := published_folder(ours.name))
-    tokenizer, read = AutoTokenizer.from_pretrained(repo), set()
-    with patch.object(Model, "choose", autospec=True, side_effect=Model.choose) as asked:
-        tt.refine.check_report("It is wet, sadly.", ["It rains."], ours)  # so that each question's examples are read
-        warm_up = asked.call_count
-        taken = seconds(lambda: tt.refine.check_report(report, facts, ours))
-    for number, call in enumerate(asked.call_args_list):
-        if number == warm_up:
-            examples = len(read)
-        chat = "".join(f"<|im_start|>{turn['role']}\n{turn['content']}<|im_end|>\n" for turn in call.args[1])
-        tokens = tokenizer.encode(chat + "<|im_start|>assistant\n<think>\n\n</think>\n")
-        read.update(tuple(tokens[: end + 1]) for end in range(len(tokens)))  # a token, with all that came before it
-    long = ours.chat("and so on " * 85, max_tokens=1)
-    print(f"checking {len(facts)} facts: {taken:.1f} s for {asked.call_count - warm_up} questions")
-    for name, distinct in ("with the examples", len(read)), ("without them", len(read) - examples):
-        base = distinct * long.seconds / long.prompt_tokens
-        print(
-            f"  reading {distinct} distinct tokens, {name}: {base:.1f} s; ours takes {taken / base:.2f} times as long"
-        )
+    tt.refine.check_report("It is wet, sadly.", ["It rains."], ours)  # so that each question's examples are read
+    taken = seconds(lambda: tt.refine.check_report(report, facts, ours))
+    with served("-c", UNTUNED, str(ours.weights.path), "forget") as plain:
+        base = seconds(lambda: tt.refine.check_report(report, facts, plain))
+    print(f"checking {len(facts)} facts: {taken:.1f} s; no prefix kept {base:.1f} s; {base / taken:.1f} times faster")
 
 
 def engine() -> None:
@@ -222,13 +206,11 @@ def classroom() -> None:
 
     with served("-m", "thinktwice", "serve", "--port", "0") as model, ThreadPoolExecutor(30) as room:
         tt.pal.solve(model, PROBLEMS[0].question)
-        in_turn = seconds(lambda: list(map(solve, tt.pal.bottle_problems(digits=3, n=30, seed=31))))
         results: list[tuple[float, bool, bool]] = []
         total = seconds(lambda: results.extend(room.map(solve, tt.pal.bottle_problems(digits=3, n=30, seed=30))))
     waits = sorted(wait for wait, _, _ in results)
     print(f"class of 30: first word after {waits[0]:.0f} to {waits[-1]:.0f} s (median {median(waits):.0f} s)")
     print(f"  all done in {total:.0f} s; {sum(right for *_, right in results)} got the answer to their own problem")
-    print(f"  one after another: {in_turn:.0f} s; at once is {in_turn / total:.2f} times faster")
     queued = [told for wait, told, _ in results if wait > 3]
     print(f"  {sum(queued)} of the {len(queued)} who waited over 3 s were told so")
 
