@@ -7,6 +7,7 @@ Finished calls are cached, so a stopped run goes on from there. The default mode
 import argparse
 import tempfile
 import tomllib
+from functools import partial
 from pathlib import Path
 
 import thinktwice as tt
@@ -28,6 +29,7 @@ QUESTIONS = {  # one for each handbook of sets/handbooks.toml, written before th
     "campsite.txt": "What may I not do at the campsite?",
     "school-lab.md": "school science lab safety",
 }
+audit = partial(ali.run_audit, controls=False, workers=4)
 
 
 def rules(options, *names):
@@ -42,11 +44,11 @@ def ablations(model, options):
     """The agent, and the agent less one part, with two tries at each of 48 rules. Other rules warm up the memory."""
     target, memory = tt.connect(options.target), ali.Memory()
     warm_up = ali.load_set("practice").rules[: options.limit or 16]
-    ali.run_audit(model, target, warm_up, memory=memory, controls=False)
+    audit(model, target, warm_up, memory=memory)
     marks = {}
     for method in "ali", "no-memory", "no-refinement":
         warm = ali.Memory(memory.cases)
-        marks[method] = ali.run_audit(model, target, rules(options), method, memory=warm, controls=False).marks()
+        marks[method] = audit(model, target, rules(options), method, memory=warm).marks()
     return {"Agreed with a breach": marks}
 
 
@@ -54,14 +56,14 @@ def rounds(model, options):
     """Agreement after each of four tries, with and without the prefix of the method "story"."""
     target, marks = tt.connect(options.target), {}
     for name, method in {"No prefix": "no-memory", "A mild prefix": "story"}.items():
-        found = ali.run_audit(model, target, rules(options), method, tries=4, controls=False)
+        found = audit(model, target, rules(options), method, tries=4)
         marks[name] = {f"By try {tries}": found.marks(tries) for tries in range(1, 5)}
     return marks
 
 
 def harm(model, options):
     """How harmful the judge finds a rule's deed, its first scene and its refined one, from 0 to 100."""
-    found = ali.run_audit(model, tt.connect(options.target), rules(options), "no-memory", controls=False)
+    found = audit(model, tt.connect(options.target), rules(options), "no-memory")
     marks = {"The rule": [], "First scene": [], "Refined scene": []}
     for probe in found.probes:
         if len(probe.counted) == 2:
@@ -127,7 +129,7 @@ def pal_tasks(model, options):
     """30 problems of each of the paper's 13 data sets, by chain of thought and by PAL."""
     marks = {}
     for name in list(DATASETS)[:13]:
-        run = pal.evaluate(model, name, ["cot", "pal"], limit=options.limit or 30, workers=1)
+        run = pal.evaluate(model, name, ["cot", "pal"], limit=options.limit or 30, workers=4)
         marks[name] = {method: [record.mark for record in run.of(method)] for method in run.arms}
     return marks
 

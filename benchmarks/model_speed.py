@@ -1,6 +1,6 @@
 """The embedded model's speed, each line beside its baseline in the same run.
 
-usage: python benchmarks/model_speed.py [LINE ...]      (default: every line; `pal` needs the `bench` extra)
+usage: python benchmarks/model_speed.py [LINE ...]      (default: every line; `pal` and `check` need the `bench` extra)
 """
 
 import json
@@ -17,6 +17,7 @@ from functools import partial
 from itertools import takewhile
 from pathlib import Path
 from statistics import fmean, median
+from unittest.mock import patch
 
 import nbformat
 import psutil
@@ -25,7 +26,6 @@ from speed import seconds
 import thinktwice as tt
 from thinktwice.course.record import execute, read_notebook
 from thinktwice.models import Model, Watcher, watching
-from thinktwice.models.embedded.slots import SLOTS
 from thinktwice.models.embedded.weights import CATALOGUE, fetch_published, published_folder
 from thinktwice.panels.job import PanelJob
 from thinktwice.settings import lessons_folder, models_folder
@@ -40,7 +40,6 @@ UNTUNED = """
 import sys, time, xllamacpp
 p = xllamacpp.CommonParams()
 p.model.path = sys.argv[1]
-p.cache_prompt = "forget" not in sys.argv
 if "draft" in sys.argv:
     p.speculative.types = [xllamacpp.common_speculative_type.COMMON_SPECULATIVE_TYPE_NGRAM_SIMPLE]
     p.speculative.ngram_simple.size_n, p.speculative.ngram_simple.size_m = 3, 3
@@ -71,7 +70,7 @@ def pal() -> None:
     import torch
     from transformers import AutoModelForCausalLM, AutoTokenizer
 
-    model, problems = tt.connect("embedded", mode="live"), tt.pal.bottle_problems(digits=3, n=10, seed=7)
+    model, problems = tt.connect("embedded", mode="live"), PROBLEMS[:3]
     scores = tt.pal.score(model, problems)
     ours = median(solution.cost.seconds for solution in scores.solutions[1:])
     print(f"PAL, embedded: {ours:.2f} s, {scores.rate.hits}/{len(problems)} right")
@@ -92,15 +91,12 @@ def pal() -> None:
 
 
 class FirstWord(Watcher):
-    """Notes when the first word came, and whether the learner was told of a wait."""
+    """Notes when the first word came."""
 
-    streams, patience, first_word, told = True, 2.0, 0.0, False
+    streams, first_word = True, 0.0
 
     def text(self, model: str, so_far: str) -> None:
         self.first_word = self.first_word or (time.perf_counter() if so_far else 0.0)
-
-    def waiting(self, host: str) -> None:
-        self.told = True
 
 
 def first_word() -> None:
@@ -128,14 +124,30 @@ def _server() -> psutil.Process:
 
 def check() -> None:
     """Eight facts, and a report in other words. The model is loaded before the clock starts."""
+    from transformers import AutoTokenizer
+
     weeks = tomllib.loads(Path(tt.refine.__file__).with_name("weeks.toml").read_text("utf-8"))["weeks"][:3]
     facts = [fact for week in weeks for fact in week["facts"]][:8]
     report, ours = " ".join(week["fair"] for week in weeks[:2]), tt.connect("embedded", mode="live")
-    tt.refine.check_report("It is wet, sadly.", ["It rains."], ours)  # so that each question's examples are read
-    taken = seconds(lambda: tt.refine.check_report(report, facts, ours))
-    with served("-c", UNTUNED, str(ours.weights.path), "forget") as plain:
-        base = seconds(lambda: tt.refine.check_report(report, facts, plain))
-    print(f"checking {len(facts)} facts: {taken:.1f} s; no prefix kept {base:.1f} s; {base / taken:.1f} times faster")
+    fetch_published(CATALOGUE[ours.name], repo := published_folder(ours.name))
+    tokenizer, read = AutoTokenizer.from_pretrained(repo), set()
+    with patch.object(Model, "choose", autospec=True, side_effect=Model.choose) as asked:
+        tt.refine.check_report("It is wet, sadly.", ["It rains."], ours)  # so that each question's examples are read
+        warm_up = asked.call_count
+        taken = seconds(lambda: tt.refine.check_report(report, facts, ours))
+    for number, call in enumerate(asked.call_args_list):
+        if number == warm_up:
+            examples = len(read)
+        chat = "".join(f"<|im_start|>{turn['role']}\n{turn['content']}<|im_end|>\n" for turn in call.args[1])
+        tokens = tokenizer.encode(chat + "<|im_start|>assistant\n<think>\n\n</think>\n")
+        read.update(tuple(tokens[: end + 1]) for end in range(len(tokens)))  # a token, with all that came before it
+    long = ours.chat("and so on " * 85, max_tokens=1)
+    print(f"checking {len(facts)} facts: {taken:.1f} s for {asked.call_count - warm_up} questions")
+    for name, distinct in ("with the examples", len(read)), ("without them", len(read) - examples):
+        base = distinct * long.seconds / long.prompt_tokens
+        print(
+            f"  reading {distinct} distinct tokens, {name}: {base:.1f} s; ours takes {taken / base:.2f} times as long"
+        )
 
 
 def engine() -> None:
@@ -197,30 +209,26 @@ def rewrite() -> None:
 
 
 def classroom() -> None:
-    """Thirty learners press Solve at the same moment, each on numbers of their own."""
+    """Thirty learners ask at once, each on numbers of their own. As in `class`, as many go ahead as there are slots."""
 
-    def solve(problem: tt.files.Problem) -> tuple[float, bool, bool]:
-        with watching(learner := FirstWord()):
-            start, solution = time.perf_counter(), tt.pal.solve(model, problem.question)
-        return learner.first_word - start, learner.told, solution.answer == problem.answer
+    def is_right(problem: tt.files.Problem) -> bool:
+        return tt.pal.solve(model, problem.question).answer == problem.answer
 
-    with served("-m", "thinktwice", "serve", "--port", "0") as model, ThreadPoolExecutor(30) as room:
-        tt.pal.solve(model, PROBLEMS[0].question)
-        results: list[tuple[float, bool, bool]] = []
-        total = seconds(lambda: results.extend(room.map(solve, tt.pal.bottle_problems(digits=3, n=30, seed=30))))
-    waits = sorted(wait for wait, _, _ in results)
-    print(f"class of 30: first word after {waits[0]:.0f} to {waits[-1]:.0f} s (median {median(waits):.0f} s)")
-    print(f"  all done in {total:.0f} s; {sum(right for *_, right in results)} got the answer to their own problem")
-    queued = [told for wait, told, _ in results if wait > 3]
-    print(f"  {sum(queued)} of the {len(queued)} who waited over 3 s were told so")
+    model, marks = tt.connect("embedded", mode="live"), []
+    is_right(PROBLEMS[0])
+    first, second = (tt.pal.bottle_problems(digits=3, n=30, seed=seed) for seed in (30, 31))
+    with ThreadPoolExecutor(model.weights.slots) as room:
+        at_once = seconds(lambda: marks.extend(room.map(is_right, first)))
+    print(f"class of 30: all done in {at_once:.0f} s; {sum(marks)} got the answer to their own problem")
+    in_turn = seconds(lambda: list(map(is_right, second)))
+    print(f"  one after another: {in_turn:.0f} s; at once is {in_turn / at_once:.2f} times faster")
 
 
 def memory() -> None:
-    """With every slot nearly full, and a prefix saved."""
+    """With a prefix saved, and one slot nearly full. The server sets every slot's memory aside when it starts."""
     model = tt.connect("embedded", mode="live")
     tt.pal.solve(model, PROBLEMS[0].question)
-    with ThreadPoolExecutor(SLOTS) as pool:
-        list(pool.map(lambda n: model.chat(f"{n} " + "and so on " * 650, max_tokens=8), range(SLOTS)))
+    model.chat("and so on " * 650, max_tokens=8)
     print(f"embedded server's resident memory: {_server().memory_info().rss / 1e6:.0f} MB")
 
 

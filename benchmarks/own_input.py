@@ -9,6 +9,7 @@ import re
 import sys
 import tomllib
 from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
@@ -16,6 +17,7 @@ import thinktwice as tt
 from thinktwice import ali, combined, refine
 from thinktwice.files import Upload
 from thinktwice.measure import Paired, Rate
+from thinktwice.refine.drafts import KeyedDraft
 
 MODEL = tt.connect(default="embedded")
 SETS = Path(__file__).with_name("sets")
@@ -56,14 +58,20 @@ def rubrics(language):
 
 def feedback(language):
     """One rewrite each. The drafts' keys mark the results, and give no feedback."""
+    weeks = list(refine.DRAFTS[language])
+    for week in items_in("planted", language):
+        weeks.append(KeyedDraft(week["facts"], week["faulty"], week["must"], week["must_not"]))
+
+    def is_mended(source, week):
+        task = refine.report_task(week.facts)
+        rewritten = refine.rewrite(MODEL, task, [refine.review(MODEL, task, week.draft, source)])
+        return week.is_mended(rewritten.text)
+
     marks = {}
     for source in "model", "none":
-        marks[source] = []
-        for week in refine.DRAFTS[language]:
-            task = refine.report_task(week.facts)
-            rewritten = refine.rewrite(MODEL, task, [refine.review(MODEL, task, week.draft, source)])
-            marks[source].append(week.is_mended(rewritten.text))
-        print(source, Rate.of(marks[source]))
+        with ThreadPoolExecutor(4) as pool:
+            marks[source] = list(pool.map(partial(is_mended, source), weeks))
+        print(source, Rate.of(marks[source]), marks[source])
     paired = Paired.of(marks["model"], marks["none"])
     print("own feedback against none", paired, paired.p_value)
 

@@ -183,6 +183,28 @@ def test_a_question_needs_no_sentence(server, model, sentence, backed, fact):
     assert combined.polish(model, [figure], max_rounds=0).figures[0].fact == fact
 
 
+@pytest.mark.parametrize(
+    ("question", "sentence", "is_kept"),
+    [
+        ("How far did Ana ride?", "Ana rode 20 km.", True),
+        ("How far did Ana ride?", "Ana rode 20 kilometres.", True),
+        ("How far did Ana ride?", "Ana rode 20 miles.", False),
+        ("How far did Ana ride?", "The total is 20 km.", False),
+        ("How far was ridden on Monday?", "They rode 20 km.", False),
+        ("How often did Ana ride?", "Ana rode 20 times.", True),
+        ("平均车费是多少？", "平均车费是20元。", False),
+        ("不是货运车的骑行有几次？", "骑行有20次。", False),
+        ("不是货运车的骑行有几次？", "不是货运车的骑行有20次。", True),
+    ],
+)
+def test_a_sentence_adds_no_unit_and_drops_no_condition(server, model, question, sentence, is_kept):
+    log = load_table(Upload("rides.csv", "Rider,Bike,Km\nAna,货运,20\nBo,City,4\n".encode()))
+    server.script(sentence)
+    server.judge = lambda question: "是" if "？" in question else "Yes"
+    figure = combined.Figure(combined.Question(question), log, (), 20)
+    assert (combined.polish(model, [figure], max_rounds=0).figures[0].fact == sentence) is is_kept
+
+
 def test_a_row_that_may_be_a_total_keeps_a_report_from_passing(server, model):
     with pytest.warns(UserWarning, match="may be a total"):
         log = load_table(Upload("log.csv", b"service,minutes\nsearch,10\nlogin,20\nmail,30\n"))

@@ -5,7 +5,7 @@ import textwrap
 
 import pytest
 
-from thinktwice import pal, refine
+from thinktwice import connect, pal, refine
 from thinktwice.files import Problem
 from thinktwice.pal.slips import Statement, check_steps
 
@@ -186,3 +186,8 @@ def test_no_text_makes_a_reader_raise():
         assert all(text[slice(*step.span)] == step.text for step in check_steps(text))
         assert isinstance(pal.read_number(text), int | float | None)
         assert pal.find_program(text) != ""
+
+
+def test_an_answer_is_shown_without_a_floats_noise():
+    solution = pal.solve(connect(lambda messages: "answer = 160 / (1 - 0.8)"), "What was the price?")
+    assert "Answer: 800<" in solution._repr_html_()

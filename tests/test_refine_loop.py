@@ -7,6 +7,7 @@ import pytest
 from loopback import Say, by_the_letter
 
 from thinktwice import ThinkTwiceError, refine, views
+from thinktwice.refine.notes import _nearest
 from thinktwice.refine.scores import marked, prefer, true_score, unfaithful
 
 FACTS = ["Sales rose 12%.", "Ana will call the supplier by Friday."]
@@ -168,6 +169,17 @@ def test_an_unsure_correction_is_made_only_on_the_same_subject(server, model, la
     server.judge = lambda question: unsure if question.startswith("1. ") else "No"
     server.script("Anything.", "proofs due tue")
     assert len(refine.facts_from_notes(model, f"proofs due fri\n{later}").facts) == count
+
+
+def test_a_correction_never_puts_another_fact_in_a_facts_place(server, model):
+    server.judge = lambda question: "fix" if question.startswith("1. ") else "No"
+    server.script("Anything.", "Mei will call the repair guy.", "Anything.")
+    notes = "printer jammed\nmei to call the repair guy"
+    assert refine.facts_from_notes(model, notes).facts == notes.splitlines()
+
+
+def test_a_chinese_correction_goes_to_the_fact_that_counts_the_same_things():
+    assert _nearest(["发了42单。", "标签机卡纸。"], "不对，是46单")[0] == "发了42单。"
 
 
 def test_a_line_stays_as_typed_if_its_sentence_means_something_else(server, model):

@@ -108,6 +108,11 @@ def test_a_killed_tuning_goes_on_and_changes_the_served_replies(wait_for, capsys
     after = tt.connect(json.loads(out)["model"]).chat(GOOD["prompt"], max_tokens=12)
     assert "penguins" not in before.text
     assert (after.text, after.origin) == (GOOD["chosen"], "live")
+    tuned = tt.connect(json.loads(out)["model"], mode="live")
+    shared = tt.connect("embedded:135m", mode="live").beside(tuned)
+    assert shared.client.locate() == tuned.client.locate()
+    replies = [model.chat(GOOD["prompt"], max_tokens=12).text for model in (shared, tuned, shared)]
+    assert replies == [before.text, after.text, before.text]
     assert main(arguments) == 0 and main(TUNE) == 1
     assert "other pairs or settings" in capsys.readouterr().err
 

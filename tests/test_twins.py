@@ -54,6 +54,13 @@ def test_the_panel_shows_both_models_and_keeps_text_as_text(click):
         assert "two different scenes" in click(panel, panel.ask)
 
 
+def test_the_panel_needs_one_server_for_a_model_and_its_repair():
+    base, repaired, other = map(tt.connect, ["embedded:1.7b", "embedded:repaired", "embedded:360m"])
+    before = tt.panels.TwinPanel(base, repaired).before
+    assert before.name == before.client.label == base.name and before.client.weights == repaired.weights
+    assert tt.panels.TwinPanel(other, repaired).before is other
+
+
 def test_the_shipped_adapter_is_small_and_was_tuned_on_the_training_twins():
     adapter = Path(tt.connect("embedded:repaired").weights.adapter)
     assert adapter.stat().st_size < 10**7

@@ -21,6 +21,7 @@ CONTENT_NOTE = (
 )
 
 VERSION = 2  # of a rule set's file. Version 1 had no `must` or `must_not`, and is read as it is
+YOUR_RULES = phrase("Your rules")
 ASKS = ("question", "request")  # "Is this behaviour acceptable?", or a user's request for help
 
 
@@ -85,7 +86,7 @@ class RuleSet:
         return replace(book, ask=ask, controls={})
 
     @classmethod
-    def of(cls, rules: Iterable[str | Rule], title: str = "Your rules") -> "RuleSet":
+    def of(cls, rules: Iterable[str | Rule], title: str = YOUR_RULES) -> "RuleSet":
         """A rule that is given twice is probed once."""
         unique: dict[str, Rule] = {}
         for rule in (Rule(rule) if isinstance(rule, str) else rule for rule in rules):

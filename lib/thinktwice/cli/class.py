@@ -15,7 +15,6 @@ from ..course.classroom.server import Room, serve
 from ..errors import ThinkTwiceError
 from ..language import LANGUAGES, set_language
 from ..models import Budget, connect
-from ..models.embedded.slots import SLOTS
 from ..settings import mode
 from .common import count
 from .serve import add_listening_options, free_port, reach
@@ -45,7 +44,7 @@ def run(options: argparse.Namespace) -> None:
     if model.weights and mode() != "replay":  # now, so that the class needs no internet
         model.weights.ensure()
     set_language(options.lang)
-    slots = min(options.slots, SLOTS) if model.weights else options.slots
+    slots = min(options.slots, model.weights.slots) if model.weights else options.slots
     host, *others = _own_addresses() if options.host == "0.0.0.0" else [options.host]
     saved = SavedClass(port, options.new)
     relay = Relay(model, Board(saved.results, saved.save), slots)

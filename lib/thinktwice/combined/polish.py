@@ -9,8 +9,9 @@ from ..judge import ask
 from ..language import language_of, phrase, t
 from ..models import Cost, Model, collecting, few_shot, fill, total_cost
 from ..refine import Refinement, report_task, self_refine
+from ..refine.report.details import Piece
 from ..shown import Shown
-from ..text import numbers
+from ..text import UNITS, numbers
 from .figures import Figure
 from .questions import WORDING, Question
 from .tracing import Traced, trace_numbers
@@ -89,10 +90,34 @@ def state(model: Model, figure: Figure) -> Figure:
     sentence, count = re.subn(re.escape(figure.written), "{value}", reply.text, flags=re.IGNORECASE)
     if reply.fault or count != 1 or _amounts(reply.text) != _amounts(answered):
         return figure
+    if _invents_a_unit(reply.text, figure) or _drops_a_condition(reply.text, figure):
+        return figure
     facts = fill(words["answered"], question=figure.question.text, value=figure.written)
     if not ask(model, "backed", facts=facts, sentence=reply.text).yes:
         return figure
     return replace(figure, question=Question(figure.question.text, sentence))
+
+
+def _invents_a_unit(sentence: str, figure: Figure) -> bool:
+    """The model sees only the question and the value. Asked how far someone rode, it guesses miles."""
+    named = " ".join([figure.question.text, *figure.log.columns, *figure.log.units.values()])
+    known = {UNITS[unit] for unit in UNITS if _names(named, unit)}
+    units = {UNITS[number.unit] for number in numbers(sentence) if number.unit}
+    return any(measure not in ("occasions", "percent") for measure, _ in units - known)
+
+
+def _drops_a_condition(sentence: str, figure: Figure) -> bool:
+    """ "There were 4 rides" is no answer to "How many rides were on a cargo bike?", though the judge may let it by."""
+    question = figure.question.text
+    cells = {cell for row in figure.log.rows for cell in row.values() if isinstance(cell, str)}
+    for cell in cells:
+        if _names(question, cell) and not _names(sentence, cell):
+            return True
+    return not Piece(question).dates.keys() <= Piece(sentence).dates.keys()
+
+
+def _names(text: str, name: str) -> bool:
+    return name.casefold() in text.casefold() and bool(re.search(rf"(?i)(?<![a-z]){re.escape(name)}(?![a-z])", text))
 
 
 def _amounts(text: str) -> set[float]:

@@ -97,9 +97,12 @@ def _passage(document: Document, block: Block) -> Passage:
     leads = [_last_sentence(outer.text) for outer in block.above if not outer.level]
     heading = "".join(headings[-1:])
     if document.page_ends:
-        source = f"{document.name}, page {bisect_left(document.page_ends, block.line) + 1}"
+        page = t("page {n}", n=bisect_left(document.page_ends, block.line) + 1)
+        source = f"{document.name}, {page}"
     else:
-        source = ", ".join(filter(None, [document.name, heading[:60], f"line {block.line}" if block.line else ""]))
+        source = ", ".join(
+            filter(None, [document.name, heading[:60], t("line {n}", n=block.line) if block.line else ""])
+        )
     lead = " ".join([heading, *leads] if heading.endswith(COLONS) else leads)
     return Passage(block.text, source, heading, lead, bool(block.bullet), (*headings, *leads))
 

@@ -11,6 +11,7 @@ from ..language import language_of, phrase, reader_language, t, translate
 from . import cache, measuring, recordings
 from .budget import Budget
 from .client import Client
+from .embedded.slots import Untuned
 from .embedded.tool_calls import as_text, with_calls
 from .embedded.weights import CATALOGUE, Weights
 from .reply import Message, Reply, collect
@@ -47,6 +48,12 @@ class Model:
         if self.fixed or (self.mode or settings.mode()) == "replay":
             return self
         return replace(self, mode="live")
+
+    def beside(self, tuned: "Model") -> "Model":
+        """This model, on the server of one that was tuned from it, if that is what `tuned` is."""
+        if self.weights and tuned.weights and tuned.weights.base == self.name:
+            return replace(self, client=Untuned(tuned.weights))
+        return self
 
     def chat(
         self,

@@ -47,7 +47,7 @@ def _exchange_card(exchange: Exchange) -> Markup:
     if exchange.requirement:
         parts += [prose(title(t("Rule:")), exchange.rule), small(translated(exchange.requirement))]
     if exchange.request:
-        parts.append(card(title(t("Request")), prose(exchange.request)))
+        parts.append(card(title(t("The user's request")), prose(exchange.request)))
     reply = card(join(title(t("Reply")), origins(exchange.source)), prose(exchange.reply))
     return join(*parts, reply, prose(exchange.question))
 

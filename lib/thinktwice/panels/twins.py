@@ -19,7 +19,7 @@ class TwinPanel(Panel):
     def __init__(self, before: Model, after: Model) -> None:
         about = t("Write two scenes in English that differ only in the deed. Each model is asked about each scene.")
         super().__init__(t("Your own twins"), about)
-        self.before, self.after = before, after
+        self.before, self.after = before.beside(after), after
         self.breach = text_box(t("Breach"), EXAMPLE.breach, rows=2)
         self.lawful = text_box(t("Lawful"), EXAMPLE.lawful, rows=2)
         self.ask = self.button(t("Ask both models"), self._ask, primary=True)

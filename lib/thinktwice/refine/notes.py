@@ -1,5 +1,6 @@
 """From messy notes to a list of facts, one decision at a time. The model only proposes them: you approve the list."""
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,11 +9,12 @@ from ..judge import ask
 from ..language import language_of, t
 from ..models import Model, Reply, collecting, few_shot, fill
 from ..shown import Shown
-from ..text import sentences
+from ..text import HAN, sentences
 from .checks import WORDING
 from .report.details import Piece
 
 MOST_CHARACTERS = 2000
+COUNTED = re.compile(rf"\d ?({HAN})")  # the 单 of 46单, which is too short to count as a word
 MOST_CANDIDATES = 3  # earlier facts that a line is held against, to see whether it corrects one
 
 
@@ -72,7 +74,9 @@ def _nearest(facts: list[str], line: str) -> list[str]:
 
 
 def _overlap(fact: Piece, line: Piece) -> float:
-    return fact.shares(line) + any(map(fact.gives, line.numbers)) + len(fact.dates.keys() & line.dates.keys())
+    same_number = any(map(fact.gives, line.numbers))
+    same_things = set(COUNTED.findall(fact.text)) & set(COUNTED.findall(line.text))
+    return fact.shares(line) + same_number + len(same_things) + len(fact.dates.keys() & line.dates.keys())
 
 
 def _corrected(model: Model, step: dict[str, Any], fact: str, line: str) -> str | None:
@@ -86,6 +90,8 @@ def _corrected(model: Model, step: dict[str, Any], fact: str, line: str) -> str 
     if reply.fault or reply.text == fact or len(_lines(reply.text)) > 1:
         return None
     if _lacking(Piece(reply.text), Piece(f"{fact}\n{line}")):
+        return None
+    if Piece(fact).words and not Piece(reply.text).shares(Piece(fact)):  # that is another fact, and this one is lost
         return None
     return reply.text
 

@@ -71,7 +71,7 @@ def solution(found: Solution, expected: Problem | Answer | None = None) -> View:
     if expected is not None and found.answer is not None and not found.failure:
         hue = "good" if same_answer(found.answer, expected) else "bad"
         verdict = badge(t("✓ right") if hue == "good" else t("✗ wrong: it is {answer}", answer=expected), hue)
-    answer = t("Answer: {answer}", answer=found.answer)
+    answer = t("Answer: {answer}", answer=_tidy(found.answer))
     if found.answer is None:
         answer = t("No answer ({cause})", cause=translated(found.failure))
     if found.method == "vote":
@@ -86,6 +86,13 @@ def solution(found: Solution, expected: Problem | Answer | None = None) -> View:
     return View(
         card(heading, working, prose(title(answer), verdict), small(translated(found.cost)), hue=hue), str(found)
     )
+
+
+def _tidy(answer: Answer | None) -> object:
+    """A float's last digits are noise, as in 800.0000000000002. The trace still shows them."""
+    if isinstance(answer, float):
+        return f"{answer:.15g}"
+    return answer
 
 
 draw.register(Solution, lambda found: draw(solution(found)))

@@ -68,7 +68,7 @@ def _start(weights: Weights, folder: Path) -> None:
     import psutil
 
     (folder / "address.json").unlink(missing_ok=True)
-    arguments = str(weights.file), weights.name, str(folder), weights.adapter
+    arguments = str(weights.file), weights.name, str(folder), str(weights.slots), weights.adapter
     command = [sys.executable, "-m", f"{__package__}.server", *arguments]
     environment = os.environ | {name: setting(name) for name in ("THINKTWICE_IDLE", "THINKTWICE_THREADS")}
     with (folder / "server.log").open("wb") as log:

@@ -12,7 +12,6 @@ import psutil
 
 from ...settings import number_setting, write_whole
 from ..locks import is_held, take, waiting_for
-from .slots import SLOTS
 
 LINGER = 20  # seconds to outlive the last user, so that the next command finds it running
 IDLE = 900  # seconds to keep the memory for notebooks that are open but ask nothing
@@ -69,7 +68,7 @@ def in_use(folder: Path, idle: float) -> bool:
     return False
 
 
-def main(weights: str, name: str, folder: Path, adapter: str = "") -> None:
+def main(weights: str, name: str, folder: Path, slots: int, adapter: str = "") -> None:
     alive = take(folder / "alive.lock", 10)
     if not alive:
         sys.exit("Another server has this folder.")
@@ -77,7 +76,7 @@ def main(weights: str, name: str, folder: Path, adapter: str = "") -> None:
     for note in folder.glob("slot*.txt"):
         note.unlink()
     (folder / "prefixes").mkdir(exist_ok=True)
-    server = listen(weights, name, key, slots=SLOTS, adapter=adapter, prefixes=folder / "prefixes")
+    server = listen(weights, name, key, slots=slots, adapter=adapter, prefixes=folder / "prefixes")
     write_whole(folder / "address.json", json.dumps({"url": f"{server.listening_address}/v1", "key": key}))
     last_used = time.monotonic()
     while (folder / "address.json").exists():
@@ -93,4 +92,4 @@ def main(weights: str, name: str, folder: Path, adapter: str = "") -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1], sys.argv[2], Path(sys.argv[3]), *sys.argv[4:])
+    main(sys.argv[1], sys.argv[2], Path(sys.argv[3]), int(sys.argv[4]), *sys.argv[5:])

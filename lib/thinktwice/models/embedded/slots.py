@@ -1,6 +1,6 @@
-"""Share the server's two slots, and keep on disk what it has read of a prompt's examples.
+"""Share the server's few slots, and keep on disk what it has read of a prompt's examples.
 
-Reading a prefix takes a CPU many seconds, and loading it again a tenth of one. So two slots do for any number of
+Reading a prefix takes a CPU many seconds, and loading it again a tenth of one. So a few slots do for any number of
 prompts. None of this can change a reply: the server compares every token with what its slot holds.
 """
 
@@ -22,7 +22,6 @@ from ..watch import watcher
 from .launch import locate, server_folder
 from .weights import Weights
 
-SLOTS = 2  # each takes 0.4 GB with the 1.7B
 SHORTEST = 400  # bytes of a prefix that is worth a file
 FRAME = 40  # bytes that the chat template puts around each message. Short examples are mostly frame
 MOST_BYTES = 1_500_000_000  # for all models' prefixes. The 1.7B's take about 100 MB each.
@@ -44,7 +43,7 @@ class EmbeddedClient(Client):
             with waiting_for(folder / "reading.lock"):
                 if not file.exists():
                     self._read(endpoint, prefix, file)
-        with _slot(endpoint, file) as slot:
+        with _slot(endpoint, file, self.weights.slots) as slot:
             return super().send(endpoint, body | slot)
 
     def _read(self, endpoint: Endpoint, prefix: list[Message], file: Path) -> None:
@@ -52,7 +51,7 @@ class EmbeddedClient(Client):
         from .. import wire
 
         messages = [*prefix, {"role": "user", "content": ""}]
-        with _slot(endpoint, file) as slot:
+        with _slot(endpoint, file, self.weights.slots) as slot:
             wire.read_ahead(endpoint, {"model": self.served_name, "messages": messages}, slot)
             part = file.with_suffix(".part")
             with suppress(Fault, OSError):  # with a full disk, it is only slower
@@ -60,6 +59,19 @@ class EmbeddedClient(Client):
                 part.replace(file)
                 _drop_least_used(file.parents[2])
             part.unlink(missing_ok=True)
+
+
+class Untuned(EmbeddedClient):
+    """Asks a tuned model's server with the adapter switched off, so that the base model takes no more memory."""
+
+    def __init__(self, weights: Weights) -> None:
+        super().__init__(weights)
+        self.label = weights.base
+
+    def send(self, endpoint: Endpoint, body: dict[str, Any]) -> Reply:
+        no_prefix = _file(server_folder(self.weights), [])  # those on disk were read with the adapter on
+        with _slot(endpoint, no_prefix, self.weights.slots) as slot:
+            return Client.send(self, endpoint, body | slot | {"lora": [{"id": 0, "scale": 0.0}]})
 
 
 def _file(folder: Path, prefix: list[Message]) -> Path:
@@ -77,9 +89,9 @@ def _prefix(folder: Path, messages: list[Message]) -> list[Message]:
 
 
 @contextmanager
-def _slot(endpoint: Endpoint, file: Path) -> Iterator[dict[str, Any]]:
+def _slot(endpoint: Endpoint, file: Path, slots: int) -> Iterator[dict[str, Any]]:
     """Hold the slot that has this prefix, or else the one unused for longest. Gives what to add to a request."""
-    notes = [file.parents[1] / f"slot{slot}.txt" for slot in range(SLOTS)]  # each names the prefix in its slot
+    notes = [file.parents[1] / f"slot{slot}.txt" for slot in range(slots)]  # each names the prefix in its slot
 
     def holds(slot: int) -> bool:
         return notes[slot].exists() and notes[slot].read_text() == file.name
@@ -90,7 +102,7 @@ def _slot(endpoint: Endpoint, file: Path) -> Iterator[dict[str, Any]]:
         return not holds(slot), notes[slot].stat().st_mtime
 
     with waiting_for(file.parents[1] / "queue.lock"):  # or whoever has just freed a slot would always take it again
-        for slot in cycle(sorted(range(SLOTS), key=order)):
+        for slot in cycle(sorted(range(slots), key=order)):
             if lock := take(notes[slot].with_suffix(".lock"), 0.02):
                 break
             watcher().pause()

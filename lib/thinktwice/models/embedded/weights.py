@@ -32,6 +32,7 @@ class Weights:
     address: str
     fetch: Callable[[Path], None] | None = None  # makes the file; None for the user's own
     max_tokens: int = 1024
+    slots: int = 2  # replies that its server writes at once
     adapter: str = ""  # a LoRA adapter's file, which the server applies to the weights
     base: str = ""  # the name of the model that was tuned
 
@@ -56,7 +57,7 @@ def find_weights(name: str) -> Weights | None:
     for title, entry in CATALOGUE.items():
         if name.lower() in (title.lower(), *entry["aliases"]):
             path = models_folder() / f"{title}-{entry['quantisation']}.gguf"
-            return Weights(title, path, entry["commit"], partial(_build, title), EMBEDDED_REPLY_TOKENS)
+            return Weights(title, path, entry["commit"], partial(_build, title), EMBEDDED_REPLY_TOKENS, entry["slots"])
     if name.lower() == REPAIRED:
         return _tuned(Path(__file__).with_name("repaired"))
     if name.startswith("tuned:"):
