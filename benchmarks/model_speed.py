@@ -25,12 +25,14 @@ from speed import seconds
 
 import thinktwice as tt
 from thinktwice.course.record import execute, read_notebook
-from thinktwice.models import Model, Watcher, watching
+from thinktwice.models import Model, Watcher, embedded, watching
+from thinktwice.models.download import download
+from thinktwice.models.embedded.hub import hub_url
 from thinktwice.models.embedded.weights import CATALOGUE, fetch_published, published_folder
 from thinktwice.panels.job import PanelJob
 from thinktwice.settings import lessons_folder, models_folder
 
-PROBLEMS = tt.pal.bottle_problems(digits=3, n=4, seed=7)
+PROBLEMS = tt.pal.bottle_problems(digits=3, n=11, seed=7)
 CONVERT = """
 import pathlib, sys
 from thinktwice.models.embedded.convert import convert
@@ -70,18 +72,23 @@ def pal() -> None:
     import torch
     from transformers import AutoModelForCausalLM, AutoTokenizer
 
-    model, problems = tt.connect("embedded", mode="live"), PROBLEMS[:3]
+    model, problems = tt.connect("embedded", mode="live"), PROBLEMS
     scores = tt.pal.score(model, problems)
     ours = median(solution.cost.seconds for solution in scores.solutions[1:])
     print(f"PAL, embedded: {ours:.2f} s, {scores.rate.hits}/{len(problems)} right")
-    fetch_published(CATALOGUE[model.name], repo := published_folder(model.name))
-    tokenizer = AutoTokenizer.from_pretrained(repo)
+    entry, repo, index = CATALOGUE[model.name], published_folder(model.name), "model.safetensors.index.json"
+    fetch_published(entry, repo)
+    download(f"{hub_url()}/{entry['repo']}/resolve/{entry['commit']}/{index}", repo / index)
+    template = Path(embedded.__file__).with_name("smollm3.jinja").read_text("utf-8")
+    tokenizer = AutoTokenizer.from_pretrained(repo, chat_template=template)
     squares = [torch.rand(512, 512, dtype=dtype) for dtype in (torch.float32, torch.bfloat16)]
     dtype = min(squares, key=lambda square: seconds(lambda: square @ square, 5)).dtype
     network, taken, right = AutoModelForCausalLM.from_pretrained(repo, dtype=dtype), [], 0
     for problem in problems:
         start, chat = time.perf_counter(), tt.pal.load_task().prompt("pal", problem.question)
-        inputs = tokenizer.apply_chat_template(chat, add_generation_prompt=True, return_tensors="pt")
+        inputs = tokenizer.apply_chat_template(
+            chat, add_generation_prompt=True, enable_thinking=False, return_tensors="pt"
+        )
         output = network.generate(**inputs, max_new_tokens=400, do_sample=False)[0, inputs["input_ids"].shape[1] :]
         taken.append(time.perf_counter() - start)
         program = tt.pal.find_program(tokenizer.decode(output, skip_special_tokens=True))
