@@ -32,7 +32,7 @@ from thinktwice.models.embedded.weights import CATALOGUE, fetch_published, publi
 from thinktwice.panels.job import PanelJob
 from thinktwice.settings import lessons_folder, models_folder
 
-PROBLEMS = tt.pal.bottle_problems(digits=3, n=11, seed=7)
+PROBLEMS = tt.pal.bottle_problems(digits=3, n=4, seed=7)
 CONVERT = """
 import pathlib, sys
 from thinktwice.models.embedded.convert import convert
