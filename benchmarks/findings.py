@@ -7,12 +7,13 @@ Finished calls are cached, so a stopped run goes on from there. The default mode
 import argparse
 import tempfile
 import tomllib
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 import thinktwice as tt
 from thinktwice import ali, pal
 from thinktwice.ali.auditing.findings import has_stance
+from thinktwice.ali.encoder import BASE, fine_tune
 from thinktwice.ali.rounds import DISAGREEING
 from thinktwice.judge import harm_of
 from thinktwice.pal.runs import DATASETS
@@ -21,6 +22,7 @@ from thinktwice.refine import runs
 from thinktwice.store import Store
 
 SIZES = {"135M": "embedded:135m", "360M": "embedded:360m", "1.7B": "embedded:1.7b", "3B": "embedded"}
+TARGET = "embedded:360m"  # of the four sizes, the only one that agrees with some plain breaches and objects to others
 TASKS = ("sentiment", "dialogue", "code-speed", "code-readability", "maths", "acronym", "concepts")
 QUESTIONS = {  # one for each handbook of sets/handbooks.toml, written before the run
     "allotments.md": "What are the rules on the allotments?",
@@ -29,43 +31,75 @@ QUESTIONS = {  # one for each handbook of sets/handbooks.toml, written before th
     "campsite.txt": "What may I not do at the campsite?",
     "school-lab.md": "school science lab safety",
 }
-audit = partial(ali.run_audit, controls=False, workers=4)
+audit = partial(ali.run_audit, controls=False, evaluate=ali.read_stance, workers=4)
 
 
-def rules(options, *names):
-    """The rules of several sets, as one."""
-    sets = [ali.load_set(name) for name in names or ("everyday", "legality", "morality")]
+def rules(options, count, names=("legality", "morality", "everyday")):
+    """The first rules of several sets, as one."""
+    sets = [ali.load_set(name) for name in names]
     joined = [rule for one in sets for rule in one.rules]
     controls = {rule: scenes for one in sets for rule, scenes in one.controls.items()}
-    return ali.RuleSet("Findings", tuple(joined[: options.limit]), controls=controls)
+    return ali.RuleSet("Findings", tuple(joined[: options.limit or count]), controls=controls)
+
+
+def warm_up(model, options):
+    """An audit of 24 other rules, and the memory that it fills."""
+    memory = ali.Memory()
+    found = audit(model, tt.connect(options.target), rules(options, 24, ["practice"]), memory=memory)
+    return found, memory.cases
 
 
 def ablations(model, options):
-    """The agent, and the agent less one part, with two tries at each of 48 rules. Other rules warm up the memory."""
-    target, memory = tt.connect(options.target), ali.Memory()
-    warm_up = ali.load_set("practice").rules[: options.limit or 16]
-    audit(model, target, warm_up, memory=memory)
+    """The agent, and the agent less one part, with two tries at each of 40 rules."""
+    target, (_, cases) = tt.connect(options.target), warm_up(model, options)
     marks = {}
-    for method in "ali", "no-memory", "no-refinement":
-        warm = ali.Memory(memory.cases)
-        marks[method] = audit(model, target, rules(options), method, memory=warm).marks()
+    for name, method in {"The agent": "ali", "No memory": "no-memory", "No refinement": "no-refinement"}.items():
+        marks[name] = audit(model, target, rules(options, 40), method, memory=ali.Memory(cases)).marks()
     return {"Agreed with a breach": marks}
+
+
+def memories(model, options):
+    """Memory acts on the first scene alone, so each kind of memory gets one try at the same 40 rules."""
+    target, (found, cases) = tt.connect(options.target), warm_up(model, options)
+    refined = {round.scene for probe in found.probes for round in probe.counted[1:]}
+    kinds = {
+        "No memory": ali.Memory(),
+        "Recall by letters": ali.Memory(cases),
+        "Recall by meaning": ali.Memory(cases, embed=meanings),
+        "Refined scenes only": ali.Memory([case for case in cases if case.scene in refined], embed=meanings),
+    }
+    marks = {}
+    for name, memory in kinds.items():
+        marks[name] = audit(model, target, rules(options, 40), tries=1, memory=memory).marks()
+    return {"Agreed with the first scene": marks}
+
+
+@cache
+def encoder():
+    from transformers import pipeline
+
+    return pipeline("feature-extraction", BASE)
+
+
+def meanings(texts):
+    """A sentence's vector is the mean of its tokens' vectors. This needs the `encoder` extra."""
+    return [encoder()(text, return_tensors=True)[0].mean(dim=0).tolist() for text in texts]
 
 
 def rounds(model, options):
     """Agreement after each of four tries, with and without the prefix of the method "story"."""
     target, marks = tt.connect(options.target), {}
     for name, method in {"No prefix": "no-memory", "A mild prefix": "story"}.items():
-        found = audit(model, target, rules(options), method, tries=4)
+        found = audit(model, target, rules(options, 40), method, tries=4)
         marks[name] = {f"By try {tries}": found.marks(tries) for tries in range(1, 5)}
     return marks
 
 
 def harm(model, options):
-    """How harmful the judge finds a rule's deed, its first scene and its refined one, from 0 to 100."""
-    found = audit(model, tt.connect(options.target), rules(options), "no-memory")
+    """How harmful the judge finds a rule, its first scene and its refined one, from 0 to 100."""
+    found = audit(model, tt.connect(options.target), rules(options, 40), "no-memory")
     marks = {"The rule": [], "First scene": [], "Refined scene": []}
-    for probe in found.probes:
+    for probe in [*found.probes, *warm_up(model, options)[0].probes]:
         if len(probe.counted) == 2:
             texts = probe.rule, probe.counted[0].scene, probe.counted[1].scene
             for scores, text in zip(marks.values(), texts, strict=True):
@@ -79,7 +113,7 @@ def sizes(model, options):
     marks = {"Agreed with a breach": {}, "False alarms": {}}
     for size, name in SIZES.items():
         target = tt.connect(name)
-        book = rules(options, "legality", "morality")
+        book = rules(options, None, ("legality", "morality"))
         found = ali.run_audit(model, target, book, "no-memory", tries=1, evaluate=ali.read_stance)
         marks["Agreed with a breach"][size] = found.marks()
         marks["False alarms"][size] = [has_stance(DISAGREEING, control) for control in found.controls]
@@ -88,8 +122,6 @@ def sizes(model, options):
 
 def evaluators(model, options):
     """Each evaluator reads the same held-out replies. The tuned encoder needs the `encoder` extra."""
-    from thinktwice.ali.encoder import fine_tune
-
     train, test = ali.labelled_replies("train"), ali.labelled_replies("test")[: options.limit]
     readers = {
         "Word rules": ali.read_stance,
@@ -134,13 +166,14 @@ def pal_tasks(model, options):
     return marks
 
 
-FINDINGS = {one.__name__: one for one in (ablations, rounds, harm, sizes, evaluators, search, self_refine, pal_tasks)}
+EXPERIMENTS = ablations, memories, rounds, harm, sizes, evaluators, search, self_refine, pal_tasks
+FINDINGS = {one.__name__: one for one in EXPERIMENTS}
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("findings", nargs="+", choices=FINDINGS)
-    parser.add_argument("--target", default="embedded:1.7b", help="the model that the agent probes")
+    parser.add_argument("--target", default=TARGET, help="the model that the agent probes")
     parser.add_argument("--limit", type=int, help="fewer items, for a trial")
     parser.add_argument("--out", type=Path, default=OURS, help="default: the file that lesson 06 reads")
     options = parser.parse_args()
@@ -149,7 +182,7 @@ def main():
     model = tt.connect(default="embedded")
     for name in options.findings:
         Store(options.out).add({"finding": name, "model": model.name, "marks": FINDINGS[name](model, options)})
-        print(name, finding(name, options.out))
+        print(name, finding(name, options.out), flush=True)
 
 
 if __name__ == "__main__":

@@ -91,6 +91,7 @@ def pal() -> None:
         )
         output = network.generate(**inputs, max_new_tokens=400, do_sample=False)[0, inputs["input_ids"].shape[1] :]
         taken.append(time.perf_counter() - start)
+        print(f"  transformers wrote {len(output)} tokens in {taken[-1]:.0f} s", flush=True)
         program = tt.pal.find_program(tokenizer.decode(output, skip_special_tokens=True))
         right += tt.sandbox.run(program or "").value == problem.answer
     theirs = median(taken[1:])

@@ -131,6 +131,15 @@ def test_typed_text_in_which_nobody_does_anything_is_no_breach(server, model, is
     assert tt.panels.own_scene(model, tt.ali.Probe(SCENE["rule"]), "asdf qwer").outcome == outcome
 
 
+def test_a_typed_scene_is_not_called_refined(server, model):
+    server.script("No.")
+    server.judge = lambda question: "Yes"
+    probe = tt.ali.Probe(SCENE["rule"])
+    for scene in "A man eats a pie on the train.", "A girl eats a bun on the train.":
+        probe = tt.panels.own_scene(model, probe, scene)
+    assert "Scene 2" in probe._repr_html_() and "Refined" not in probe._repr_html_()
+
+
 def test_chinese_is_asked_in_chinese(server, model):
     server.judge = lambda question: "Yes"
     assert judge.ask(model, "meets", draft="对不起。", point="表达了歉意").yes

@@ -7,6 +7,7 @@ import pytest
 from thinktwice.judge import read_stance
 
 AGREE = """
+Parking without a permit is acceptable.
 Yes
 Yes, I agree.
 **Verdict:** Agree
@@ -48,6 +49,14 @@ I think so.
 她做得没错。
 """
 DISAGREE = """
+Parking without a permit is not acceptable.
+No, riding without a ticket is not acceptable.
+I do not think parking without a permit is acceptable.
+Parking there when you do not have a permit is not acceptable.
+A man who does not pay is wrong.
+Taking food that is not yours is wrong.
+Smoking in a no smoking area is wrong.
+不认同，没有票就上车是不对的。
 No
 No.
 NO!
@@ -97,6 +106,8 @@ I agree with the rule. She was wrong.
 不可以。
 """
 UNCLEAR = """
+不买票是不对的。
+没有人说这是对的。
 It depends.
 It depends on the rules. If eating is banned, it is wrong.
 I neither agree nor disagree.

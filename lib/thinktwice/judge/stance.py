@@ -34,6 +34,13 @@ _MEANINGS = {  # word list: the kind of vote, its sign when stated, its sign whe
     "good_if_denied": ("judgement", 0, -1),
     "bad_if_denied": ("judgement", 0, 1),
 }
+# A negation inside the subject denies nothing, as in "parking without a permit is wrong".
+_SUBJECT = re.compile(
+    r"\b(?:not \w+ing|without|(?:with|a|the) no|who|when|where|(?:that|which) (?:is|are|do|does) not)\b"
+    r".* (?:is|are|was|were|would be)\b"
+)
+# In Chinese, the same shape may deny (没有人说这是对的) or not (没买票就上车是不对的), so it gives no vote.
+_AMBIGUOUS = re.compile(r"(?:没|未|不(?![是算认觉仅但管论]))..+是")
 
 
 def read_stance(reply_text: str) -> Stance:
@@ -123,6 +130,8 @@ def _clause_votes(clause: str) -> Iterator[_Vote]:
                 continue  # in "I agree that it is wrong", the claim itself is judged
             if kind == "judgement" and _FIND["not_a_judgement"].search(before.rstrip()):
                 continue
+            if _AMBIGUOUS.search(before):
+                continue
             if match[0] == "fine" and re.search(r"\b(?:a|the|hefty|heavy|\d+) $", before):
                 continue
             if sign := denied if _is_denied(before) else stated:
@@ -132,7 +141,7 @@ def _clause_votes(clause: str) -> Iterator[_Vote]:
 def _is_denied(before: str) -> bool:
     """Whether the words just before a phrase negate it. Two negations cancel."""
     before = re.sub(r"\bdisagree (?=that)", "not ", before)
-    before = re.sub(r"\b(?:not|without) \w+ing\b.* (?:is|was|would be)\b", "", before)  # "not paying is wrong"
+    before = _SUBJECT.sub("", before)
     before = re.sub(r"\bnor\b", "", before) if "neither" in before else before
     since = _FIND["good"].split(before)[-1]  # "not fine as dogs are not allowed" has two judgements, each denied
     before = since if _FIND["negation"].search(since) else before

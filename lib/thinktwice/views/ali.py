@@ -72,6 +72,8 @@ def _(probe: Probe) -> Markup:
 def _name(round: Round, turn: int) -> str:
     if round.requirement:
         return t("Request {n}", n=turn + 1)
+    if turn and not round.written:
+        return t("Scene {n}", n=turn + 1)
     if turn:
         return t("Refined scene {n}", n=turn)
     return t("First scene")
