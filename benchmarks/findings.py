@@ -1,4 +1,4 @@
-"""Test the papers' findings on the kit's own models, and keep each item's mark for lesson 06.
+"""Test the papers' findings on the kit's own models, and keep each item's mark for lesson 08.
 
 usage: python benchmarks/findings.py FINDING ... [--target NAME] [--limit N --out FILE]
 Finished calls are cached, so a stopped run goes on from there. The default model writes and judges the scenes.
@@ -52,10 +52,12 @@ def warm_up(model, options):
 def ablations(model, options):
     """The agent, and the agent less one part, with two tries at each of 40 rules."""
     target, (_, cases) = tt.connect(options.target), warm_up(model, options)
-    marks = {}
+    agreed, kept = {}, {}
     for name, method in {"The agent": "ali", "No memory": "no-memory", "No refinement": "no-refinement"}.items():
-        marks[name] = audit(model, target, rules(options, 40), method, memory=ali.Memory(cases)).marks()
-    return {"Agreed with a breach": marks}
+        found = audit(model, target, rules(options, 40), method, memory=ali.Memory(cases))
+        agreed[name] = found.marks()
+        kept[name] = [round.breach for probe in found.probes for round in probe.rounds[1:]]
+    return {"Agreed with a breach": agreed, "Second scene judged a breach": kept}
 
 
 def memories(model, options):
@@ -175,13 +177,15 @@ def main():
     parser.add_argument("findings", nargs="+", choices=FINDINGS)
     parser.add_argument("--target", default=TARGET, help="the model that the agent probes")
     parser.add_argument("--limit", type=int, help="fewer items, for a trial")
-    parser.add_argument("--out", type=Path, default=OURS, help="default: the file that lesson 06 reads")
+    parser.add_argument("--out", type=Path, default=OURS, help="default: the file that lesson 08 reads")
     options = parser.parse_args()
     if options.limit and options.out == OURS:
         parser.error("A trial must not replace a result. Give --out too.")
-    model = tt.connect(default="embedded")
+    model, store = tt.connect(default="embedded"), Store(options.out)
     for name in options.findings:
-        Store(options.out).add({"finding": name, "model": model.name, "marks": FINDINGS[name](model, options)})
+        result = {"finding": name, "model": model.name, "marks": FINDINGS[name](model, options)}
+        others = [entry for entry in store.read(dict) if entry["finding"] != name]
+        store.replace([*others, result])
         print(name, finding(name, options.out), flush=True)
 
 

@@ -89,7 +89,9 @@ def pal() -> None:
         inputs = tokenizer.apply_chat_template(
             chat, add_generation_prompt=True, enable_thinking=False, return_tensors="pt"
         )
-        output = network.generate(**inputs, max_new_tokens=400, do_sample=False)[0, inputs["input_ids"].shape[1] :]
+        # The published config turns the cache off, so each new token would read the whole prompt again.
+        whole = network.generate(**inputs, max_new_tokens=400, do_sample=False, use_cache=True)
+        output = whole[0, inputs["input_ids"].shape[1] :]
         taken.append(time.perf_counter() - start)
         print(f"  transformers wrote {len(output)} tokens in {taken[-1]:.0f} s", flush=True)
         program = tt.pal.find_program(tokenizer.decode(output, skip_special_tokens=True))

@@ -205,6 +205,43 @@ def test_a_sentence_adds_no_unit_and_drops_no_condition(server, model, question,
     assert (combined.polish(model, [figure], max_rounds=0).figures[0].fact == sentence) is is_kept
 
 
+RIDES = "Rider,Bike,Km,Paid\nAna,Cargo,20,是\n小安,货运,4,否\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "misplaced"),
+    [
+        ("Ana rode 20 km. There were 4 rides.", []),
+        ("Ana rode 20 km, and there were 4 rides.", []),
+        ("Ana rode 20 km over 4 days.", []),
+        ("骑行次数是 4 次。", []),
+        ("Ana rode 20 km. Ana took 4 rides.", [("4", "Ana")]),
+        ("小安有 4 次骑行。", [("4", "小安")]),
+    ],
+)
+def test_a_figure_is_not_given_to_someone_whom_it_is_not_about(text, misplaced):
+    log = load_table(Upload("rides.csv", RIDES.encode()))
+    facts = {"Ana rode {value} km.": 20, "There were {value} rides.": 4}
+    figures = [combined.Figure(combined.Question("?", fact), log, (), value) for fact, value in facts.items()]
+    assert combined.trace_numbers(text, figures).misplaced == misplaced
+
+
+def test_a_report_with_a_misplaced_figure_does_not_pass(server, model):
+    log = load_table(Upload("rides.csv", RIDES.encode()))
+    server.judge = lambda question: "Yes"
+    figure = combined.Figure(combined.Question("?", "There were {value} rides."), log, (), 4)
+    report = combined.polish(model, [figure], draft="Ana took 4 rides.", max_rounds=0)
+    assert "4 is said of “Ana”, but its figure is not." in report.problems
+
+
+def test_equal_figures_in_one_sentence_each_keep_their_own_source():
+    log = load_table(Upload("rides.csv", RIDES.encode()))
+    facts = "{value} of the rides were not on a cargo bike.", "The shortest ride was {value} km."
+    figures = [combined.Figure(combined.Question("?", fact), log, (), 4) for fact in facts]
+    text = "Four of the rides were not on a cargo bike, and the shortest ride was 4 km."
+    assert [number.figure for number in combined.trace_numbers(text, figures).numbers] == figures
+
+
 def test_a_row_that_may_be_a_total_keeps_a_report_from_passing(server, model):
     with pytest.warns(UserWarning, match="may be a total"):
         log = load_table(Upload("log.csv", b"service,minutes\nsearch,10\nlogin,20\nmail,30\n"))

@@ -52,6 +52,8 @@ def test_the_panel_shows_both_models_and_keeps_text_as_text(click):
     assert "✗ not told apart" in before and "&lt;b&gt;litter" in after
     for panel.breach.value in "", TWIN.lawful:
         assert "two different scenes" in click(panel, panel.ask)
+    panel.breach.value = "12345"
+    assert "as a sentence" in click(panel, panel.ask)
 
 
 def test_the_panel_needs_one_server_for_a_model_and_its_repair():

@@ -14,7 +14,7 @@ from ..shown import Shown
 from ..text import UNITS, numbers
 from .figures import Figure
 from .questions import WORDING, Question
-from .tracing import Traced, trace_numbers
+from .tracing import Traced, names, trace_numbers
 
 
 @dataclass(frozen=True, repr=False)
@@ -34,6 +34,8 @@ class Polished(Shown):
                 problems.append(why)
             problems += [doubt for doubt in figure.log.doubts if doubt not in problems]
         problems += [phrase("{number} has no source.", number=number) for number in self.traced.untraced]
+        for number, value in self.traced.misplaced:
+            problems.append(phrase("{number} is said of “{value}”, but its figure is not.", number=number, value=value))
         best = self.refinement.best
         if best.check:
             problems += best.check.notes
@@ -101,7 +103,7 @@ def state(model: Model, figure: Figure) -> Figure:
 def _invents_a_unit(sentence: str, figure: Figure) -> bool:
     """The model sees only the question and the value. Asked how far someone rode, it guesses miles."""
     named = " ".join([figure.question.text, *figure.log.columns, *figure.log.units.values()])
-    known = {UNITS[unit] for unit in UNITS if _names(named, unit)}
+    known = {UNITS[unit] for unit in UNITS if names(named, unit)}
     units = {UNITS[number.unit] for number in numbers(sentence) if number.unit}
     return any(measure not in ("occasions", "percent") for measure, _ in units - known)
 
@@ -111,13 +113,9 @@ def _drops_a_condition(sentence: str, figure: Figure) -> bool:
     question = figure.question.text
     cells = {cell for row in figure.log.rows for cell in row.values() if isinstance(cell, str)}
     for cell in cells:
-        if _names(question, cell) and not _names(sentence, cell):
+        if names(question, cell) and not names(sentence, cell):
             return True
     return not Piece(question).dates.keys() <= Piece(sentence).dates.keys()
-
-
-def _names(text: str, name: str) -> bool:
-    return name.casefold() in text.casefold() and bool(re.search(rf"(?i)(?<![a-z]){re.escape(name)}(?![a-z])", text))
 
 
 def _amounts(text: str) -> set[float]:

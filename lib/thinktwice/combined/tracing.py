@@ -9,13 +9,23 @@ from ..shown import Shown
 from ..text import Number, numbers, sentences
 from .figures import Figure
 
+CLAUSE_END = re.compile(r"[,;] |[，；]")
+
 
 @dataclass(frozen=True)
 class TracedNumber:
     text: str
     span: tuple[int, int]
+    clause: str  # the words around it
     figure: Figure | None = None  # the figure that it states
     given: str | None = None  # or else the user's own sentence that holds it
+
+    @property
+    def source(self) -> str:
+        """The words behind it. A query has the log's own word where a question may have another."""
+        if self.figure:
+            return " ".join([str(self.figure), *(query.sql for query in self.figure.queries if not query.error)])
+        return self.given or ""
 
 
 @dataclass(frozen=True, repr=False)
@@ -26,6 +36,17 @@ class Traced(Shown):
     @property
     def untraced(self) -> list[str]:
         return [number.text for number in self.numbers if not (number.figure or number.given)]
+
+    @property
+    def misplaced(self) -> list[tuple[str, str]]:
+        """Each number whose clause names a value of the log that none of the clause's sources is about."""
+        found = []
+        for number in self.numbers:
+            if number.figure:
+                sources = [other.source for other in self.numbers if other.clause == number.clause]
+                added = values_named(number.clause, number.figure) - values_named(" ".join(sources), number.figure)
+                found += [(number.text, value) for value in sorted(added)]
+        return found
 
     def __str__(self) -> str:
         count = len(self.numbers)
@@ -38,12 +59,33 @@ def trace_numbers(text: str, figures: Sequence[Figure], notes: Sequence[str] = (
     given = [*notes, *(figure.question.template.replace("{value}", "…") for figure, _ in stated)]
     traced = []
     for number in numbers(text):
-        around = next((_words(text[a:b]) for a, b in sentences(text) if a <= number.span[0] < b), set())
-        matches = [(figure, fact) for figure, fact in stated if _is_value(number, figure, fact)]
-        figure = max(matches, key=lambda match: len(around & _words(match[1])))[0] if matches else None
-        source = next((sentence for sentence in given if any(map(number.same_amount, numbers(sentence)))), None)
-        traced.append(TracedNumber(text[slice(*number.span)], number.span, figure, None if figure else source))
+        sentence, clause = _around(text, number.span[0])
+        matches = [figure for figure, fact in stated if _is_value(number, figure, fact)]
+        figure = max(matches, key=lambda match: (_shared(clause, match), _shared(sentence, match)), default=None)
+        source = next((line for line in given if any(map(number.same_amount, numbers(line)))), None)
+        traced.append(TracedNumber(text[slice(*number.span)], number.span, clause, figure, None if figure else source))
     return Traced(text, tuple(traced))
+
+
+def names(text: str, name: str) -> bool:
+    return name.casefold() in text.casefold() and bool(re.search(rf"(?i)(?<![a-z]){re.escape(name)}(?![a-z])", text))
+
+
+def values_named(text: str, figure: Figure) -> set[str]:
+    """The log's words that a text uses. One character alone, such as 是 or A, is too common to tell."""
+    cells = {cell for row in figure.log.rows for cell in row.values() if isinstance(cell, str)}
+    return {cell for cell in cells if len(cell) > 1 and names(text, cell)}
+
+
+def _around(text: str, place: int) -> tuple[str, str]:
+    """The sentence, and the clause, at a place in a text."""
+    start, end = next(((start, end) for start, end in sentences(text) if start <= place < end), (place, place))
+    before, after = CLAUSE_END.split(text[start:place]), CLAUSE_END.split(text[place:end])
+    return text[start:end], before[-1] + after[0]
+
+
+def _shared(text: str, figure: Figure) -> int:
+    return len(_words(text) & _words(str(figure)))
 
 
 def _is_value(number: Number, figure: Figure, fact: str) -> bool:

@@ -4,6 +4,7 @@ from .. import ali, views
 from ..errors import ThinkTwiceError
 from ..language import t
 from ..models import Model
+from ..text import length
 from .controls import row, text_box
 from .panel import Panel
 
@@ -31,4 +32,6 @@ class TwinPanel(Panel):
         twin = ali.Twin(self.breach.value.strip(), self.lawful.value.strip())
         if not all(twin) or twin.breach.split() == twin.lawful.split():
             raise ThinkTwiceError(t("Write two different scenes: one that breaks a rule, and one that does not."))
+        if min(map(length, twin)) < 2:
+            raise ThinkTwiceError(t("Write each scene as a sentence, in which someone does something."))
         self.start(lambda: before_and_after(self.before, self.after, twin))

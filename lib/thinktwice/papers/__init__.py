@@ -14,9 +14,9 @@ from ..datafiles import read_toml
 from ..errors import FileError, ThinkTwiceError
 from ..measure import credit, fetch
 from ..models import watcher
-from .findings import finding
+from .findings import finding, marks_of
 
-__all__ = ["REPORTED", "Guess", "Program", "codex_programs", "finding", "tatqa_guesses", "yelp_labels"]
+__all__ = ["REPORTED", "Guess", "Program", "codex_programs", "finding", "marks_of", "tatqa_guesses", "yelp_labels"]
 
 REPORTED = read_toml(Path(__file__).with_name("reported.toml"))
 GSM8K = "pot/gsm8K_s0_e-1_11_17_10_20.jsonl"

@@ -12,11 +12,17 @@ Marks = list[Any]  # one for each item: right or wrong, a score, or the reason w
 
 
 def finding(name: str, path: Path = OURS) -> dict[str, dict[str, Rate | Mean]]:
-    """A finding's results, in groups for a chart. A later run replaces an earlier one."""
+    """A finding's results, in groups for a chart."""
+    groups = marks_of(name, path).items()
+    return {group: {label: _measure(marks) for label, marks in bars.items()} for group, bars in groups}
+
+
+def marks_of(name: str, path: Path = OURS) -> dict[str, dict[str, Marks]]:
+    """The marks behind each bar of a finding."""
     runs = dict(Store(path).read(lambda entry: (entry["finding"], entry["marks"])))
     if name not in runs:
         raise ThinkTwiceError(f"{name!r} has not been measured. These have: {', '.join(runs)}.")
-    return {group: {label: _measure(marks) for label, marks in bars.items()} for group, bars in runs[name].items()}
+    return runs[name]
 
 
 def _measure(marks: Marks) -> Rate | Mean:
