@@ -19,6 +19,7 @@ def finding(name: str, path: Path = OURS) -> dict[str, dict[str, Rate | Mean]]:
 
 def marks_of(name: str, path: Path = OURS) -> dict[str, dict[str, Marks]]:
     """The marks behind each bar of a finding."""
+    runs: dict[str, dict[str, dict[str, Marks]]]
     runs = dict(Store(path).read(lambda entry: (entry["finding"], entry["marks"])))
     if name not in runs:
         raise ThinkTwiceError(f"{name!r} has not been measured. These have: {', '.join(runs)}.")
