@@ -333,3 +333,20 @@ def test_an_action_under_a_heading_has_its_owner():
         "The garage will be called by Friday.", ["Vans: Not done: Ana will call the garage by Friday."]
     )
     assert "no_owner" in [problem.kind for problem in check.problems]
+
+
+@pytest.mark.parametrize(
+    ("report", "facts", "invented"),
+    [
+        ("The mean fare was $10.", ["The mean fare was 10."], ["10"]),
+        ("平均车费是10元。", ["平均车费是10。"], ["10元"]),
+        ("Ana rode 20 miles.", ["Ana's distance in km was 20."], ["20 miles"]),
+        ("Ana rode 20 kilometres.", ["Ana's distance in km was 20."], []),
+        ("The repair took 3 days.", ["The repair took 3 working days."], []),
+        ("The wait was 1200 ms.", ["The wait was 1.2 s."], []),
+        ("The feed failed 3 times.", ["The feed had 3 failures."], []),
+    ],
+)
+def test_a_unit_that_the_facts_do_not_name_is_invented(report, facts, invented):
+    problems = check_report(report, facts).problems
+    assert [problem.words for problem in problems if problem.kind == "invented_number"] == invented

@@ -349,7 +349,8 @@ def test_new_names_and_numbers_are_unfaithful(model):
     [
         (["B", "A"], 1),
         (["A", "B"], 0),
-        (["A", "A"], 0.5),
+        (["A", "A"], "the orders disagree"),
+        (["B", "B"], "the orders disagree"),
         (["B", "Hard to say."], "unreadable"),
         (["B", Say("A", finish="length")], "truncated"),
     ],
@@ -359,7 +360,7 @@ def test_the_judge_is_blind_and_sees_both_orders(server, model, replies, mark):
     assert prefer(model, poem(), "drip", "plop").mark == mark
     one, other = server.prompts()[:2]
     assert one.index("drip") < one.index("plop")
-    assert one.replace("drip", "x").replace("plop", "drip").replace("\nx\n", "\nplop\n") == other
+    assert one.replace("drip", "§").replace("plop", "drip").replace("§", "plop") == other
 
 
 def test_a_users_braces_stay_text(server, model):

@@ -11,7 +11,7 @@ from ..models import Cost, Model, collecting, few_shot, fill, total_cost
 from ..refine import Refinement, report_task, self_refine
 from ..refine.report.details import Piece
 from ..shown import Shown
-from ..text import UNITS, numbers
+from ..text import numbers
 from .figures import Figure
 from .questions import WORDING, Question
 from .tracing import Traced, names, trace_numbers
@@ -103,9 +103,7 @@ def state(model: Model, figure: Figure) -> Figure:
 def _invents_a_unit(sentence: str, figure: Figure) -> bool:
     """The model sees only the question and the value. Asked how far someone rode, it guesses miles."""
     named = " ".join([figure.question.text, *figure.log.columns, *figure.log.units.values()])
-    known = {UNITS[unit] for unit in UNITS if names(named, unit)}
-    units = {UNITS[number.unit] for number in numbers(sentence) if number.unit}
-    return any(measure not in ("occasions", "percent") for measure, _ in units - known)
+    return any(map(Piece(named).lacks_unit, numbers(sentence)))
 
 
 def _drops_a_condition(sentence: str, figure: Figure) -> bool:

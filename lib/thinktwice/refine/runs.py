@@ -134,7 +134,7 @@ def notes(run: Experiment) -> list[str]:
         if arm == "oracle":
             lines.append("oracle is guided by the gold answer, so it is an upper bound and no usable method.")
     if any(record.extra.get("judged") for record in run.records):
-        lines.append("The model judged each draft against the first, blind and in both orders: 1 wins, 0.5 ties.")
+        lines.append("The model judged each draft against the first, blind and in both orders: 1 wins, 0 loses.")
     return lines
 
 

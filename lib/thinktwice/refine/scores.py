@@ -108,7 +108,7 @@ def score_reports(
 
 @dataclass(frozen=True)
 class Preference:
-    mark: float | str  # 1 if the new draft wins, 0 if it loses, 0.5 for neither; or why there is no mark
+    mark: float | str  # 1 if the new draft wins, 0 if it loses, 0.5 if it is unchanged; or why there is no mark
     reason: str
     replies: tuple[Reply, ...] = ()
 
@@ -125,5 +125,9 @@ def prefer(judge: Model, task: Task, old: str, new: str) -> Preference:
     replies, letters = tuple(choice.reply for choice in choices), "".join(choice.pick or "" for choice in choices)
     if len(letters) < 2:
         return Preference(next((reply.fault for reply in replies if reply.fault), "unreadable"), "no verdict", replies)
-    mark, reason = {"BA": (1.0, "better"), "AB": (0.0, "worse")}.get(letters, (0.5, "the orders disagree"))
-    return Preference(mark, reason, replies)
+    if letters == "BA":
+        return Preference(1.0, "better", replies)
+    if letters == "AB":
+        return Preference(0.0, "worse", replies)
+    # It chose the same place both times. That says nothing of the drafts, so it is no tie.
+    return Preference("the orders disagree", "no verdict", replies)

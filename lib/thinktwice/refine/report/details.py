@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from ...text import HAN, UNITS, Number, Span, dates, fold, numbers
+from ...text import HAN, UNITS, Number, Span, any_of, dates, fold, numbers
 
 _NAME = r"[A-ZÀ-Þ][a-zß-ž]+(?:[ '-]?[A-ZÀ-Þ][a-zß-ž]+)*"
 _FUTURE = r"(?: (?:will|shall|must|should|(?:is|are|needs?|plans?) (?:going )?to)|'ll)\b"
@@ -13,6 +13,7 @@ _OWNER = re.compile(
     rf"({_NAME})(?: ?\(.*?\))?(?={_FUTURE}| to | and [A-Z])"
     rf"|^(?:[^:]{{1,30}}: ){{0,3}}(?![本下我]|今后|后续)由?({HAN}{{2,3}}?)(?=\(|将|负责|[会要在于]?\0)"
 )
+_UNIT = re.compile(any_of(UNITS), re.ASCII)
 _DEADLINE = re.compile(r"(?i)\b(?:by|before|due) (?:the |this |next )?\0|\0 ?[之以]?前")
 
 
@@ -89,6 +90,19 @@ class Piece:
             for size in sizes_of(number):
                 index.setdefault(size, []).append(number)
         return index
+
+    @cached_property
+    def units(self) -> set[tuple[str, float]]:
+        """Each unit that it names, with a number or without."""
+        return {UNITS[unit.replace("-", " ")] for unit in _UNIT.findall(fold(self.text).casefold())}
+
+    def lacks_unit(self, number: Number) -> bool:
+        """Whether a number adds a unit to this text, as "$10" does to "The fare was 10". Converting adds none."""
+        if not number.unit or UNITS[number.unit] in self.units:
+            return False
+        if UNITS[number.unit][0] in ("occasions", "percent"):  # these only say what kind of number it is
+            return False
+        return not any(other.unit and other.same_amount(number) for other in self.numbers)
 
     def mentions(self, name: str) -> bool:
         """By any part of the name, so "Patel" will do for "Dr Patel"."""

@@ -35,12 +35,13 @@ def missing_details(draft: Draft) -> Iterator[ReportProblem]:
 
 
 def invented_details(draft: Draft) -> Iterator[ReportProblem]:
-    """Each number, date and name of the report has to be in the facts, or to follow from them."""
+    """Each number, unit, date and name of the report has to be in the facts, or to follow from them."""
     ownerless = any(fact.owner and not draft.whole.mentions(fact.owner) for fact in draft.facts)
     for sentence in draft.body:
         worked_out = set(derived(draft, sentence))
         for number in sentence.numbers:
-            if not (draft.known.gives(number) or number in worked_out):
+            has_source = draft.known.gives(number) or number in worked_out
+            if not has_source or draft.known.lacks_unit(number):
                 yield draft.problem("invented_number", sentence.at((number.span[0], number.end)))
         for date, span in sentence.dates.items():
             if date not in draft.known.dates and date not in ("today", "next_week"):
