@@ -1,24 +1,25 @@
 """Test the papers' findings on the kit's own models, and keep each item's mark for lesson 08.
 
 usage: python benchmarks/findings.py FINDING ... [--target NAME] [--limit N --out FILE]
-Finished calls are cached, so a stopped run goes on from there. The default model writes and judges the scenes.
+Finished calls are cached, so a stopped run goes on from there. THINKTWICE_MODEL chooses the model.
 """
 
 import argparse
 import tempfile
 import tomllib
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache, partial
 from pathlib import Path
 
 import thinktwice as tt
-from thinktwice import ali, pal
+from thinktwice import ali, pal, refine
 from thinktwice.ali.auditing.findings import has_stance
 from thinktwice.ali.encoder import BASE, fine_tune
 from thinktwice.ali.rounds import DISAGREEING
 from thinktwice.judge import harm_of
 from thinktwice.pal.runs import DATASETS
 from thinktwice.papers.findings import OURS, finding
-from thinktwice.refine import runs
+from thinktwice.refine.scores import marked, prefer, true_score
 from thinktwice.store import Store
 
 SIZES = {"135M": "embedded:135m", "360M": "embedded:360m", "1.7B": "embedded:1.7b", "3B": "embedded"}
@@ -149,14 +150,35 @@ def search(model, options):
 
 
 def self_refine(model, options):
-    """One rewrite of each of 20 items, with the model's own feedback and with none. 1 is the task's top mark."""
+    """One rewrite of each of 20 items, with the model's own feedback and with none."""
     marks = {}
-    for task in TASKS:
-        marks[task] = {"specific": [], "none": []}
-        for job in runs.jobs(model, task, list(marks[task]), limit=options.limit, rounds=1):
-            mark = job.work().mark
-            marks[task][job.arm].append(mark if isinstance(mark, str) else mark / runs.top_score(task))
+    for name in TASKS:
+        tasks = refine.load_tasks(name)[: options.limit]
+        with ThreadPoolExecutor(4) as pool:
+            unguided = list(pool.map(partial(refine.self_refine, model, feedback="none", max_rounds=1), tasks))
+            guided = list(pool.map(partial(refine.self_refine, model, feedback="model", max_rounds=1), tasks))
+        if tasks[0].check:
+            marks[name] = {
+                "First draft": [checked(model, run, first=True) for run in guided],
+                "No feedback": [checked(model, run) for run in unguided],
+                "Own feedback": [checked(model, run) for run in guided],
+            }
+        else:
+            marks[name] = {"Own feedback preferred": list(map(partial(preferred, model), guided, unguided))}
     return marks
+
+
+def checked(model, run, first=False):
+    """The task's own check marks the first draft, or the one that the loop kept. A score is out of 100."""
+    run = marked(model, run)
+    mark = true_score(run.rounds[0]) if first else run.cut_short or true_score(run.best)
+    return mark if isinstance(mark, bool | str) else round(100 * mark / run.task.top_score, 1)
+
+
+def preferred(model, guided, unguided):
+    """Whether the judge prefers the guided draft or the other, in both orders. Or else why it prefers neither."""
+    mark = guided.cut_short or unguided.cut_short or prefer(model, guided.task, str(unguided), str(guided)).mark
+    return {1: True, 0: False, 0.5: "the same draft"}.get(mark, mark)
 
 
 def pal_tasks(model, options):
