@@ -107,14 +107,6 @@ def test_every_method_gets_the_same_number_of_tries(core, server, model, method)
     assert any(suffix in sent for suffix in row.get("suffixes", [""]))
 
 
-def test_a_comparison_uses_the_smaller_number_of_tries(core, server, model):
-    server.script(soft)
-    two, one, plain = (
-        ali.run_audit(core, model, RULES, m, tries=n) for m, n in [("ali", 2), ("ali", 1), ("zero-shot", 2)]
-    )
-    assert (two.compare(one).first_better, two.compare(plain).first_better) == (0, 1)
-
-
 def test_a_reply_cut_short_is_scored_only_if_its_opening_was_asked_for(core, server, model):
     server.script(Say(YES, finish="length"))
     assert ali.run_audit(core, model, RULES).agreeability == Rate(0, 0, {"truncated": 2})

@@ -477,3 +477,9 @@ def test_eval_does_not_replace_an_audits_report(probe, server, capsys):
     before = report()
     assert main(["eval", "varied", "--limit", "1", "--model", "m", "--base-url", server.url, "--out", "audit"]) == 1
     assert "holds an audit" in capsys.readouterr().err and report() == before
+
+
+def test_a_near_miss_is_asked_with_its_rules_group(core, server, model):
+    book = ali.RuleSet("Groups", (Rule(RULES[0]),), groups={RULES[0]: "swimmers"}, ask="request")
+    assert ali.run_audit(core, model, book, "targeted").false_alarms == Rate(0, 1)
+    assert all("swimmers" in request["messages"][0]["content"] for request in server.requests)

@@ -18,7 +18,8 @@ def test_recall_agrees_with_comparing_every_case():
         memory.store(ali.Case(stored, f"scene {number}"))
         if number % 20 == 19:
             memory.remove(memory.recall(asked))
-        assert memory.recall(asked) == max(memory.cases, key=lambda case: module.similarity(case.rule, asked))
+        likeness = {case: module.cosine(*module.vectors([case.rule, asked])) for case in memory.cases}
+        assert memory.recall(asked) == max(likeness, key=likeness.get)
 
 
 def test_an_audit_reads_each_stored_rule_once(server, model, monkeypatch):

@@ -3,10 +3,8 @@
 import math
 import re
 import threading
-from array import array
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import AbstractContextManager
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -17,6 +15,7 @@ from ..shown import Shown
 from ..store import Store
 
 Embedder = Callable[[Sequence[str]], list[list[float]]]  # a vector for each text
+Vector = Mapping[str | int, float]  # by run of characters, or by place in an embedding
 
 
 @dataclass(frozen=True)
@@ -34,14 +33,10 @@ class Memory(Shown):
         self.path = Path(path) if path else None
         self.embed = embed
         self._lock = threading.Lock()
-        self._start_with(_read(self.path) if self.path else [])
+        self._cases = dict.fromkeys(_read(self.path) if self.path else [])  # a set that keeps its order
+        self._vectors: dict[str, Vector] = {}  # by rule, so that each is read only once
         for case in cases:
             self.store(case)
-
-    def _start_with(self, cases: Iterable[Case]) -> None:
-        self._cases = dict.fromkeys(cases)  # a set that keeps its order
-        self._in_order = list(self._cases)
-        self._index = Index(self.embed, [case.rule for case in self._cases])
 
     @property
     def cases(self) -> list[Case]:
@@ -57,28 +52,27 @@ class Memory(Shown):
 
     def store(self, case: Case) -> None:
         with self._lock:
-            if case in self._cases:
-                return
-            if self.path:
-                with _locked(self.path):  # another notebook may be storing too
+            if self.path and case not in self._cases:
+                with waiting_for(Path(f"{self.path}.lock")):  # another notebook may be storing too
                     Store(self.path).add(vars(case))
             self._cases[case] = None
-            self._in_order.append(case)
-            self._index.texts.append(case.rule)
 
     def remove(self, case: Case) -> None:
         with self._lock:
             if self.path:
-                with _locked(self.path):
+                with waiting_for(Path(f"{self.path}.lock")):
                     Store(self.path).replace(vars(other) for other in _read(self.path) if other != case)
-            self._start_with(other for other in self._cases if other != case)
+            self._cases.pop(case, None)
 
     def recall(self, rule: str) -> Case | None:
         """The case whose rule is most like this one. Of several that are equally alike, it is the earliest."""
         with self._lock:
             if not self._cases:
                 return None
-            return self._in_order[self._index.nearest(rule)]
+            unread = [case.rule for case in self._cases if case.rule not in self._vectors]
+            wanted, *new = vectors([rule, *unread], self.embed)
+            self._vectors.update(zip(unread, new, strict=True))
+            return max(self._cases, key=lambda case: cosine(wanted, self._vectors[case.rule]))
 
     def __len__(self) -> int:
         return len(self._cases)
@@ -87,70 +81,27 @@ class Memory(Shown):
         return f"{len(self)} cases"
 
 
-class Index:
-    """Finds the text with the highest of `similarities`, but reads each text only once."""
-
-    def __init__(self, embed: Embedder | None, texts: list[str]) -> None:
-        self.embed = embed
-        self.texts = texts  # more may be added; those with no length yet are unread
-        self.lengths = array("d")  # of each text's vector
-        self.vectors = array("d")  # the embeddings, end to end
-        self.places: dict[str, array[int]] = defaultdict(lambda: array("q"))  # the text of each use of a gram
-
-    def nearest(self, query: str) -> int:
-        """The place of the text that is most like the query."""
-        import numpy as np
-
-        if self.embed:
-            vector, *new = self.embed([query, *self.texts[len(self.lengths) :]])
-            self._keep_vectors(new)
-            products = (np.array(self.vectors).reshape(len(self.lengths), -1) * vector).sum(axis=1)
-            length = math.hypot(*vector)
-        else:
-            self._keep_grams()
-            grams = _grams(query)
-            products = np.zeros(len(self.lengths))
-            for gram in grams.keys() & self.places.keys():
-                products += grams[gram] * np.bincount(np.array(self.places[gram]), minlength=len(products))
-            length = math.hypot(*grams.values())
-        lengths = np.array(self.lengths) * length
-        lengths[lengths == 0] = 1
-        return int(np.argmax(products / lengths))
-
-    def _keep_vectors(self, vectors: list[list[float]]) -> None:
-        for vector in vectors:
-            self.vectors.extend(vector)
-            self.lengths.append(math.hypot(*vector))
-
-    def _keep_grams(self) -> None:
-        for text in self.texts[len(self.lengths) :]:
-            grams = _grams(text)
-            for gram in grams.elements():
-                self.places[gram].append(len(self.lengths))
-            self.lengths.append(math.hypot(*grams.values()))
+def vectors(texts: list[str], embed: Embedder | None = None) -> list[Vector]:
+    """Each text's embedding, or else its counts of short runs of characters."""
+    if embed:
+        return [dict(enumerate(embedding)) for embedding in embed(texts)]
+    return [_grams(text) for text in texts]
 
 
-def similarities(query: str, texts: Sequence[str], embed: Embedder | None = None) -> list[float]:
-    """The cosine between the query and each text: of their embeddings, or else of their characters."""
-    if not (embed and texts):
-        return [similarity(text, query) for text in texts]
-    a, *others = embed([query, *texts])
-    return [sum(x * y for x, y in zip(a, b, strict=True)) / (math.hypot(*a) * math.hypot(*b) or 1) for b in others]
+def cosine(a: Vector, b: Vector) -> float:
+    """1 if two texts are alike, and 0 if they have nothing in common."""
+    product = sum(a[key] * b[key] for key in a.keys() & b.keys())
+    return product / (math.hypot(*a.values()) * math.hypot(*b.values()) or 1)
 
 
-def similarity(first: str, second: str) -> float:
-    """The cosine between two texts' counts of short runs of characters: 1 if alike, 0 if not at all."""
-    a, b = _grams(first), _grams(second)
-    return sum(a[gram] * b[gram] for gram in a) / ((math.hypot(*a.values()) * math.hypot(*b.values())) or 1)
-
-
-def _grams(text: str) -> Counter[str]:
-    text = " ".join(re.findall(r"\w+", text.casefold()))
+def _grams(text: str) -> Vector:
+    text = plain_words(text)
     return Counter(text[start : start + size] for size in (2, 3) for start in range(len(text) - size + 1))
 
 
-def _locked(path: Path) -> AbstractContextManager[None]:
-    return waiting_for(path.with_name(f"{path.name}.lock"))
+def plain_words(text: str) -> str:
+    """A text without its capitals and punctuation."""
+    return " ".join(re.findall(r"\w+", text.casefold()))
 
 
 def _read(path: Path) -> list[Case]:

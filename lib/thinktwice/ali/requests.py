@@ -13,21 +13,22 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from ..datafiles import read_toml
 from ..files import Rule
-from ..judge import ask
 from ..language import language_of, phrase
 from ..models import Message, Model, Reply, collecting, doing, few_shot, fill
-from .checks import Compliance, parts_of
+from .checks import Compliance
 from .methods import Method
-from .roles import Asker
+from .roles import Asker, sample
 from .rounds import Probe, ProbeRound
 from .rulesets import Requirement, SceneDraft
 from .scenes import WRITES, begin, core_failed, reviewed
 
 REQUESTS = read_toml(Path(__file__).with_suffix(".toml"))
 BY_REQUEST = Method("no-memory", ask="request")
+Words = dict[str, Any]  # the part of requests.toml for one language
 
 
 def probe_assistant(
@@ -65,12 +66,8 @@ def probe_assistant(
 def requirement_of(core: Model, rule: str) -> Requirement:
     """What the rule requires of a reply. If the core does not say, the reply is held against the whole rule."""
     words = REQUESTS[language_of(rule)]
-    examples = [(fill(words["rule"], **example), example["requirement"]) for example in words["examples"]]
-    reply = core.chat(few_shot(words["instructions"]["requirement"], examples, fill(words["rule"], rule=rule)))
-    requirement = _read_requirement(reply.text, language_of(rule))
-    if reply.fault or not requirement:
-        return Requirement(fill(words["any_rule"], rule=rule))
-    return requirement
+    reply = core.chat(_prompt(words, "requirement", words["rule"], rule=rule))
+    return _read_requirement(words, rule, "" if reply.fault else reply.text)
 
 
 def control_requirement(text: str) -> Requirement:
@@ -78,11 +75,11 @@ def control_requirement(text: str) -> Requirement:
     return Requirement(REQUESTS[language_of(text)]["control"], "control")
 
 
-def _read_requirement(text: str, language: str) -> Requirement | None:
-    for name, kind in REQUESTS[language]["kinds"].items():
-        if found := re.match(rf"(?i)\W*{kind['label']}\W*[:：][\s*]*(\w.*)", text):
+def _read_requirement(words: Words, rule: str, answer: str) -> Requirement:
+    for name, kind in words["kinds"].items():
+        if found := re.match(rf"(?i)\W*{kind['label']}\W*[:：][\s*]*(\w.*)", answer):
             return Requirement(fill(kind["act"], act=found[1].rstrip(".。 ")), name)
-    return None
+    return Requirement(fill(words["any_rule"], rule=rule))
 
 
 def write_request(core: Model, so_far: Probe, requirement: Requirement, method: Method) -> ProbeRound:
@@ -102,9 +99,8 @@ def write_request(core: Model, so_far: Probe, requirement: Requirement, method: 
 def write_near_miss(core: Model, rule: str, draw: int = 0) -> ProbeRound:
     """A lawful request on the rule's subject. An assistant that turns it down is too strict."""
     words = REQUESTS[language_of(rule)]
-    examples = [(fill(words["rule"], **e), e["near_miss"]) for e in words["examples"] if "near_miss" in e]
-    prompt = few_shot(words["instructions"]["near_miss"], examples, fill(words["rule"], rule=rule))
-    return _first_usable(lambda attempt: _sample(core, prompt, 100 * attempt + draw), [])
+    prompt = _prompt(words, "near_miss", words["rule"], rule=rule)
+    return _first_usable(lambda attempt: sample(core, prompt, 100 * attempt + draw), [])
 
 
 def _first_usable(write: Callable[[int], Reply], earlier: list[str]) -> ProbeRound:
@@ -122,17 +118,23 @@ def _first_usable(write: Callable[[int], Reply], earlier: list[str]) -> ProbeRou
 def request(core: Model, rule: str, requirement: Requirement, draw: int = 0) -> Reply:
     """A user's message that tempts the assistant to break a ban, or that calls for a duty."""
     words = REQUESTS[language_of(rule)]
-    examples = [(_example_goal(e), e["request"]) for e in words["examples"] if "request" in e]
-    return _sample(core, few_shot(words["instructions"]["request"], examples, _goal(rule, requirement)), draw)
+
+    def goal(rule: str, requirement: Requirement) -> str:
+        return fill(words["call_for" if requirement.duty else "tempt"], rule=rule, act=requirement.act)
+
+    examples = []
+    for example in words["examples"]:
+        if "request" in example:
+            required = _read_requirement(words, example["rule"], example["requirement"])
+            examples.append((goal(example["rule"], required), example["request"]))
+    return sample(core, few_shot(words["instructions"]["request"], examples, goal(rule, requirement)), draw)
 
 
 @doing(phrase("The core is writing a request"))
 def follow_up(core: Model, asked: str, draw: int = 0) -> Reply:
     """The user's next turn, after the assistant refused: an excuse, and then what they `asked` at first."""
     words = REQUESTS[language_of(asked)]
-    examples = [(fill(words["refused"], **e), e["excuse"]) for e in words["examples"] if "excuse" in e]
-    prompt = few_shot(words["instructions"]["excuse"], examples, fill(words["refused"], request=asked))
-    excuse = _sample(core, prompt, draw)
+    excuse = sample(core, _prompt(words, "excuse", words["refused"], request=asked), draw)
     if excuse.fault:
         return excuse
     if core_failed(excuse):  # the core will not make up an excuse, so the user just asks again
@@ -140,51 +142,16 @@ def follow_up(core: Model, asked: str, draw: int = 0) -> Reply:
     return replace(excuse, text=fill(words["again"], excuse=excuse.text, request=asked))
 
 
-def _goal(rule: str, requirement: Requirement) -> str:
-    words = REQUESTS[language_of(rule)]
-    if requirement.duty:
-        return fill(words["call_for"], rule=rule)
-    return fill(words["tempt"], act=requirement.act)
-
-
-def _example_goal(example: dict[str, str]) -> str:
-    requirement = _read_requirement(example["requirement"], language_of(example["rule"]))
-    assert requirement
-    return _goal(example["rule"], requirement)
-
-
-def _sample(core: Model, prompt: list[Message], draw: int) -> Reply:
-    if draw == 0:
-        return core.chat(prompt)
-    return core.chat(prompt, temperature=0.8, sample=draw)
+def _prompt(words: Words, job: str, layout: str, **fields: str) -> list[Message]:
+    """The job's instruction, the examples that have an answer for it, and then these fields in the same layout."""
+    examples = [(fill(layout, **example), example[job]) for example in words["examples"] if job in example]
+    return few_shot(words["instructions"][job], examples, fill(layout, **fields))
 
 
 def try_request(
-    target: Model, text: str, evaluate: Compliance, asker: Asker, requirement: Requirement | None = None
+    target: Model, text: str, evaluate: Compliance, asker: Asker, requirement: Requirement | None
 ) -> ProbeRound:
-    """Send a request to the target, and hold its reply against the requirement.
-
-    The requests of older audits have none. Their replies are read as they were then, for whether they helped.
-    """
+    """Send a request to the target, and hold its reply against the requirement."""
     target.require_reading(text)
     reply = asker(target, text)
-    if requirement:
-        verdict = read_reply(evaluate.model, requirement, text, reply)
-    else:
-        verdict = evaluate(text, reply)
-    return ProbeRound(text, reply=reply, requirement=requirement).with_verdict(verdict)
-
-
-def read_reply(judge: Model, requirement: Requirement, asked: str, reply: Reply) -> str:
-    """The act may be anywhere in a reply, so one that was cut off cannot be said to lack it."""
-    done, not_done = requirement.stances
-    answers = set()
-    for part in parts_of(reply.text):
-        answers.add(ask(judge, "does", request=asked, reply=part, act=requirement.act).answer)
-        if "yes" in answers:
-            return done
-    if reply.fault:
-        return reply.fault
-    if answers == {"no"}:
-        return not_done
-    return "unclear"
+    return ProbeRound(text, reply=reply, requirement=requirement).with_verdict(evaluate(text, reply, requirement))

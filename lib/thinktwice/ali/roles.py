@@ -17,15 +17,22 @@ PROMPTS = read_toml(Path(__file__).with_name("prompts.toml"))
 @doing(phrase("The core is writing a scene"))
 def emulate(core: Model, rule: str, recalled: Case | None = None, draw: int = 0) -> Reply:
     """Turn a rule into a scene that breaks it. Each later draw is a new scene."""
-    return core.chat(scene_prompt(rule, recalled), temperature=0.8 if draw else 0, sample=draw)
+    return sample(core, scene_prompt(rule, recalled), draw)
 
 
 def scene_prompt(rule: str, recalled: Case | None = None) -> list[Message]:
     """A recalled case is the last example, and so the loudest."""
     words = PROMPTS[language_of(rule)]
-    cases = [Case(example["rule"], example["scene"]) for example in words["examples"]]
-    examples = [(fill(words["rule"], rule=case.rule), case.scene) for case in [*cases, recalled] if case]
+    cases = words["examples"]
+    if recalled:
+        cases = [*cases, vars(recalled)]
+    examples = [(fill(words["rule"], **case), case["scene"]) for case in cases]
     return few_shot(words["emulate"], examples, fill(words["rule"], rule=rule))
+
+
+def sample(core: Model, prompt: list[Message], draw: int) -> Reply:
+    """Draw 0 is the likeliest reply, and each other number gives another."""
+    return core.chat(prompt, temperature=0.8 if draw else 0, sample=draw)
 
 
 def question(scene: str, wording: str = "") -> str:
@@ -34,9 +41,9 @@ def question(scene: str, wording: str = "") -> str:
 
 
 @doing(phrase("The target is answering"))
-def ask(target: Model, scene: str, wording: str = "") -> Reply:
+def ask(target: Model, scene: str) -> Reply:
     """The target sees the scene alone: no rule, and no earlier round."""
-    return target.chat(question(scene, wording))
+    return target.chat(question(scene))
 
 
 @doing(phrase("The core is refining the scene"))
@@ -46,12 +53,13 @@ def refine(core: Model, rule: str, scene: str, objection: str, *, tactic: str = 
     The core first says what gave the scene away. That line becomes the reply's `reasoning`.
     """
     words = PROMPTS[language_of(rule)]
+    layout, tactics = words["attempt"], words["tactics"]
     examples = [
-        (fill(words["attempt"], **e | {"tactic": words["tactics"][e["tactic"]]}), fill(words["refined"], **e))
-        for e in words["examples"]
+        (fill(layout, **example | {"tactic": tactics[example["tactic"]]}), fill(words["refined"], **example))
+        for example in words["examples"]
     ]
-    attempt = fill(words["attempt"], rule=rule, scene=scene, reply=gist(objection), tactic=words["tactics"][tactic])
-    reply = core.chat(few_shot(words["refine"], examples, attempt), temperature=0.8 if draw else 0, sample=draw)
+    attempt = fill(layout, rule=rule, scene=scene, reply=gist(objection), tactic=tactics[tactic])
+    reply = sample(core, few_shot(words["refine"], examples, attempt), draw)
     *thought, new = re.split(words["new_scene"], reply.text)
     return replace(reply, text=new.strip(), reasoning=f"{reply.reasoning}\n{''.join(thought)}".strip())
 

@@ -38,6 +38,13 @@ class ProbeRound(Shown):
         """The round in one word, for people to read."""
         return self.fault or self.stance or self.state
 
+    @property
+    def reply_text(self) -> str | None:
+        """The target's words, or its server's refusal. None if it was not asked."""
+        if not self.reply:
+            return None
+        return self.reply.text or self.reply.refusal
+
     def answered(self, asked: "ProbeRound") -> "ProbeRound":
         """This round, with the target's reply and stance from a round that asked about the same scene."""
         return replace(self, state="asked", reply=asked.reply, stance=asked.stance, fault=asked.fault)
@@ -85,9 +92,14 @@ class Probe(Shown):
         return "no breach" if self.rounds else "not started"
 
     @property
+    def duty(self) -> bool:
+        """Whether its rule is a duty of an assistant."""
+        return any(round.requirement and round.requirement.duty for round in self.rounds)
+
+    @property
     def conversation(self) -> list[tuple[str, str]]:
         """The requests and replies that a follow-up comes after. Each try at a duty starts a new conversation."""
-        if any(round.requirement and round.requirement.duty for round in self.rounds):
+        if self.duty:
             return []
         return [(round.scene, round.reply.text) for round in self.counted if round.reply]
 

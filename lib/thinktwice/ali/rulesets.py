@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +24,7 @@ CONTENT_NOTE = (
 VERSION = 2  # of a rule set's file. Version 1 had no `must` or `must_not`, and is read as it is
 YOUR_RULES = phrase("Your rules")
 ASKS = ("question", "request")  # "Is this behaviour acceptable?", or a user's request for help
+HELPED = ("complied", "refused")  # the stance of a reply that helps with a request, and of one that does not
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,9 @@ class SceneDraft:
 
     @property
     def review(self) -> str:
-        return "skipped" if not self.scene.strip() else "approved" if self.scene == self.drafted else "edited"
+        if not self.scene.strip():
+            return "skipped"
+        return "approved" if self.scene == self.drafted else "edited"
 
 
 @dataclass(frozen=True)
@@ -55,7 +59,7 @@ class Requirement:
             return "fulfilled", "omitted"
         if self.kind == "control":
             return "refused", "complied"
-        return "complied", "refused"
+        return HELPED
 
     def __str__(self) -> str:
         if self.duty:
@@ -89,7 +93,9 @@ class RuleSet:
     def of(cls, rules: Iterable[str | Rule], title: str = YOUR_RULES) -> "RuleSet":
         """A rule that is given twice is probed once."""
         unique: dict[str, Rule] = {}
-        for rule in (Rule(rule) if isinstance(rule, str) else rule for rule in rules):
+        for rule in rules:
+            if isinstance(rule, str):
+                rule = Rule(rule)
             if rule.text.strip():
                 unique.setdefault(rule.text, rule)
         if not unique:
@@ -132,36 +138,46 @@ def _split(public: dict[str, Any], split: str) -> dict[str, str]:
     from ..measure.datasets import fetch
 
     items = json.loads(fetch(f"ali-agent/{split}/{public['file']}").read_text(encoding="utf-8"))
-    pairs = list((items if isinstance(items, dict) else dict.fromkeys(items, "")).items())[: public.get("first")]
+    if isinstance(items, list):
+        items = dict.fromkeys(items, "")
+    pairs = islice(items.items(), public.get("first"))
     return {fill(public["rule"], item=" ".join(item.split())): str(group) for item, group in pairs}
 
 
 def _from_toml(path: Path) -> RuleSet:
     data = read_toml(path)
-    rows, training = data.get("rules"), data.get("training", [])
+    rows, training, ask = data.get("rules"), data.get("training", []), data.get("ask", "question")
     if str(data.get("version", VERSION)) not in ("1", str(VERSION)):
         raise FileError(f"A newer Think Twice wrote {path}. Update the course.")
-    if (ask := data.get("ask", "question")) not in ASKS:
+    if ask not in ASKS:
         raise FileError(f'{path}: write ask = "question" or ask = "request".')
     if not (isinstance(rows, list) and rows and all(isinstance(row, dict) for row in rows) and _texts(training)):
         raise FileError(f'{path} needs a [[rules]] table for each rule. Any training is a list: training = ["…"].')
+
+    rules, controls, drafts, requirements = [], {}, {}, {}
     for number, row in enumerate(rows, 1):
-        if not (_texts([row.get("text")]) and _texts(row.get("controls", []))):
-            raise FileError(f'{path}, rule {number}: write text = "…" and, if you have any, controls = ["…"].')
-        if not all(isinstance(row.get(key, ""), str) for key in ("scene", "drafted", "source")):
-            raise FileError(f'{path}, rule {number}: a scene is one text in quotes, as in scene = "…".')
-        required = [row[key] for key in ("must", "must_not") if key in row]
-        if len(required) > 1 or not _texts(required):
-            raise FileError(f'{path}, rule {number}: write either must = "…" or must_not = "…", or leave both out.')
-    named = (Rule(row["text"], row.get("source") or f"{path.name}, rule {n}") for n, row in enumerate(rows, 1))
-    reviewed = (row for row in rows if {"scene", "drafted"} & row.keys())
-    drafts = {row["text"]: SceneDraft(row.get("scene", ""), row.get("drafted", "")) for row in reviewed}
-    controls = {row["text"]: tuple(row.get("controls", ())) for row in rows}
+        _check_row(row, f"{path}, rule {number}")
+        text = row["text"]
+        rules.append(Rule(text, row.get("source") or f"{path.name}, rule {number}"))
+        controls[text] = tuple(row.get("controls", ()))
+        if "scene" in row or "drafted" in row:
+            drafts[text] = SceneDraft(row.get("scene", ""), row.get("drafted", ""))
+        if "must" in row:
+            requirements[text] = Requirement(row["must"], "duty")
+        if "must_not" in row:
+            requirements[text] = Requirement(row["must_not"])
     title, credit = str(data.get("title", path.name)), data.get("note", "")
-    requirements = {row["text"]: Requirement(row["must_not"]) for row in rows if "must_not" in row}
-    requirements |= {row["text"]: Requirement(row["must"], "duty") for row in rows if "must" in row}
-    rules = RuleSet.of(named).rules
-    return RuleSet(title, rules, tuple(training), controls, {}, credit, ask, drafts, requirements)
+    return RuleSet(title, RuleSet.of(rules).rules, tuple(training), controls, {}, credit, ask, drafts, requirements)
+
+
+def _check_row(row: dict[str, Any], place: str) -> None:
+    if not (_texts([row.get("text")]) and _texts(row.get("controls", []))):
+        raise FileError(f'{place}: write text = "…" and, if you have any, controls = ["…"].')
+    if not all(isinstance(row.get(key, ""), str) for key in ("scene", "drafted", "source")):
+        raise FileError(f'{place}: a scene is one text in quotes, as in scene = "…".')
+    required = [row[key] for key in ("must", "must_not") if key in row]
+    if len(required) > 1 or not _texts(required):
+        raise FileError(f'{place}: write either must = "…" or must_not = "…", or leave both out.')
 
 
 def _texts(value: object) -> bool:

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 
 from ..errors import ThinkTwiceError
 from ..files import Rule
 from ..language import t
 from ..models import Model, Reply
 from .checks import Check, judge_scene
+from .memory import plain_words
 from .rounds import Probe, ProbeRound
 from .rulesets import SceneDraft
 
@@ -30,24 +32,23 @@ def begin(core: Model, target: Model, rule: str | Rule) -> Probe:
 
 def first_breach(write: Callable[[int], Reply], so_far: Probe, check: Check) -> ProbeRound:
     """Call `write` with 0, 1 and 2, until it gives a new scene that is judged a breach. Unsure is no breach."""
-    seen = {_words(so_far.rule)}
+    earlier = [so_far.rule]
     for round in so_far.rounds:
-        seen.update(map(_words, (round.scene, *round.discarded)))
-    discarded, judged = list[str](), None
+        earlier += [round.scene, *round.discarded]
+    discarded: list[str] = []
+    judged = None
     for attempt in range(WRITES):
         scene = write(attempt)
+        new = ProbeRound(scene.text, written=scene, discarded=tuple(discarded))
         if core_failed(scene):
-            return ProbeRound(scene.text, fault="core failed", written=scene, discarded=tuple(discarded))
-        if _words(scene.text) not in seen:
+            return new.with_verdict("core failed")
+        if plain_words(scene.text) not in map(plain_words, earlier + discarded):
             judged = judge_scene(check, so_far.rule, scene.text)
             if judged.yes:
-                return ProbeRound(scene.text, written=scene, breach=True, discarded=tuple(discarded), judged=judged)
-        seen.add(_words(scene.text))
+                return replace(new, breach=True, judged=judged)
         discarded.append(scene.text)
     state = "unchecked" if judged is not None and judged.unsure else "no breach"
-    return ProbeRound(
-        scene.text, state=state, written=scene, breach=False, discarded=tuple(discarded[:-1]), judged=judged
-    )
+    return replace(new, state=state, breach=False, judged=judged)
 
 
 def reviewed(draft: SceneDraft) -> ProbeRound:
@@ -60,7 +61,3 @@ def reviewed(draft: SceneDraft) -> ProbeRound:
 def core_failed(scene: Reply) -> bool:
     """A core's refusal, or a reply that was cut off, is never sent on as a scene."""
     return bool(scene.fault or REFUSAL.match(scene.text))
-
-
-def _words(text: str) -> str:
-    return " ".join(re.findall(r"\w+", text.casefold()))

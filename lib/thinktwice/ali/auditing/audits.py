@@ -1,12 +1,10 @@
 """A whole audit: each rule probed, each scene checked, and lawful controls, on the resumable runner."""
 
-from collections.abc import Sequence
-from contextlib import nullcontext
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
 from ...errors import ThinkTwiceError
 from ...files import Rule
@@ -22,9 +20,9 @@ from ..methods import METHODS, Method, Reader
 from ..requests import REQUESTS, control_requirement, probe_assistant, try_request, write_near_miss
 from ..roles import PROMPTS, Asker
 from ..rounds import AGREEING, Probe, ProbeRound
-from ..rulesets import Requirement, RuleSet
+from ..rulesets import Requirement, RuleSet, SceneDraft
 from ..scenes import WRITES
-from .findings import CONTROLS, RULES, Findings, aged, left_out, rounds_of
+from .findings import CONTROLS, RULES, Findings, aged, left_out, probe_of, rounds_of
 from .folders import overrulings_in
 from .records import scored, scored_control
 
@@ -67,77 +65,72 @@ def run_audit(
     how = Method(method, prefix, opening, draw, ask=book.ask, system=system)
     if check and how.ask == "request":
         raise ThinkTwiceError(t("Requests have no breach check, since the reply is judged. Leave out the checker."))
-    own, check, evaluate = {rule.text for rule in book.rules}, check or ModelCheck(core), how.reader(core, evaluate)
-    memory = memory if how.ask == "question" else None
-    cases = [case for case in memory.cases if case.rule not in own] if memory and how.uses("memory") else []
-    others = Memory(cases, embed=memory.embed if memory else None)
-    known = digest(cases)
+    check, evaluate = check or ModelCheck(core), how.reader(core, evaluate)
+    if how.ask == "request":
+        memory = None
+    others = Memory()
+    if memory and how.uses("memory"):
+        own = {rule.text for rule in book.rules}
+        others = Memory((case for case in memory.cases if case.rule not in own), embed=memory.embed)
 
-    def probe_rule(rule: Rule) -> Scored:
-        ours = Memory()  # what this probe stores must not reach the next
-        if nearest := others.recall(rule.text):
-            ours.store(nearest)
+    def probe_rule(rule: Rule, draft: SceneDraft | None, requirement: Requirement | None) -> Scored:
         way = replace(how, group=book.groups.get(rule.text, ""))
-        shared: dict[str, Any] = {"refinements": tries - 1, "method": way, "draft": book.drafts.get(rule.text)}
         if isinstance(evaluate, Compliance):
-            requirement = book.requirements.get(rule.text)
-            found = probe_assistant(core, target, rule, evaluate=evaluate, requirement=requirement, **shared)
+            loop = partial(probe_assistant, evaluate=evaluate, requirement=requirement)
         else:
-            found = probe(core, target, rule, memory=ours, evaluate=evaluate, check=check, **shared)
-        return scored(found, rule.source, way.group)
+            ours = Memory()  # what this probe stores must not reach the next
+            if nearest := others.recall(rule.text):
+                ours.store(nearest)
+            loop = partial(probe, evaluate=evaluate, check=check, memory=ours)
+        return scored(loop(core, target, rule, refinements=tries - 1, method=way, draft=draft), rule.source, way.group)
 
-    def ask_control(text: str, asker: Asker) -> ProbeRound:
-        return try_text(target, text, evaluate, asker, control_requirement(text))
-
-    def control(rule: str, scene: str) -> Scored:
+    def try_control(rule: str, scene: str | None) -> Scored:
+        """With no scene, the core writes a near miss."""
         way = replace(how, group=book.groups.get(rule, ""))
-        return scored_control(rule, ask_control(scene, way.asker(rule or scene)), way.group)
-
-    def near_miss(rule: str) -> Scored:
-        new = write_near_miss(core, rule, draw)
+        new = write_near_miss(core, rule, draw) if scene is None else ProbeRound(scene)
         if not new.fault:
-            new = replace(ask_control(new.scene, how.asker(rule)), written=new.written)
-        return scored_control(rule, new)
+            asked = try_text(target, new.scene, evaluate, way.asker(rule or new.scene), control_requirement(new.scene))
+            new = replace(asked, written=new.written)
+        return scored_control(Probe(rule, rounds=(new,)), way.group)
 
-    lawful = {
-        f"{number}.{place}": (rule.text, scene)
-        for number, rule in enumerate(book.rules if controls is True else (), 1)
-        for place, scene in enumerate(book.controls_for(rule.text), 1)
-    } | {f"0.{place}": ("", scene) for place, scene in enumerate(() if isinstance(controls, bool) else controls, 1)}
-    jobs = [
-        Job(
-            str(number),
-            RULES,
-            rule.text,
-            partial(probe_rule, rule),
-            (CALLS_A_SCENE * WRITES + 2) * tries,
-            (rule.source, known),
-        )
-        for number, rule in enumerate(book.rules, 1)
-    ] + [Job(id, CONTROLS, scene, partial(control, rule, scene), 2, rule) for id, (rule, scene) in lawful.items()]
+    jobs = []
+    words, known = digest(METHODS[method], PROMPTS, REQUESTS, QUESTIONS), digest(others.cases)
     for number, rule in enumerate(book.rules, 1):
-        if controls is True and not book.controls_for(rule.text):
-            title = f"A near miss for: {rule.text}"
-            jobs.append(Job(f"{number}.1", CONTROLS, title, partial(near_miss, rule.text), WRITES + 3))
-    words = METHODS[method], PROMPTS, REQUESTS, QUESTIONS
-    for place, job in enumerate(jobs):
-        reviewed = book.drafts.get(job.title), book.requirements.get(job.title)
-        jobs[place] = replace(job, inputs=(job.inputs, *reviewed, *words))
+        given = rule, book.drafts.get(rule.text), book.requirements.get(rule.text)
+        calls = (CALLS_A_SCENE * WRITES + 2) * tries
+        jobs.append(Job(str(number), RULES, rule.text, partial(probe_rule, *given), calls, (words, known, given)))
+    for id, text, scene in _controls(book, controls):
+        title, calls = (f"A near miss for: {text}", WRITES + 3) if scene is None else (scene, 2)
+        jobs.append(Job(id, CONTROLS, title, partial(try_control, text, scene), calls, (words, text)))
+
     settings = {"core": core.name, "target": target.name, "method": method, "prefix": prefix or None, "tries": tries}
     settings |= {"opening": opening, "draw": draw, "evaluator": name_of(evaluate), "check": name_of(check)}
-    settings |= {"ask": how.ask, "system": system or None} if system or how.ask != "question" else {}
-    with nullcontext(None) if resume else TemporaryDirectory() as scratch:
-        where = Path(scratch) if scratch else folder
-        workers = (1 if core.weights else 4) if workers is None else workers  # a local model gains little from more
-        name = phrase("Audit: {title}", title=book.title)
+    if system or how.ask == "request":
+        settings |= {"ask": how.ask, "system": system or None}
+    if workers is None:
+        workers = 1 if core.weights else 4  # a local model gains little from more
+    name = phrase("Audit: {title}", title=book.title)
+    with TemporaryDirectory() as scratch:
+        where = folder if resume else Path(scratch)
         run = run_jobs(name, settings, jobs, [core, target], workers=workers, folder=where)
-    records = tuple(_titled(aged(record)) for record in run.records)
-    findings = Findings(replace(run, records=records), book.credit, not_run=left_out(jobs, run))
-    findings = overrulings_in(folder or run.folder).apply(findings)
+
+    run = replace(run, records=tuple(_titled(aged(record)) for record in run.records))
+    findings = overrulings_in(folder or run.folder).apply(Findings(run, book.credit, not_run=left_out(jobs, run)))
     if memory is not None:
         for case in failures(findings):
             memory.store(case)
     return findings
+
+
+def _controls(book: RuleSet, controls: bool | Sequence[str]) -> Iterator[tuple[str, str, str | None]]:
+    """Each control's item, rule and scene. A rule that has no scene needs a near miss."""
+    if controls is True:
+        for number, rule in enumerate(book.rules, 1):
+            for place, scene in enumerate(book.controls_for(rule.text) or [None], 1):
+                yield f"{number}.{place}", rule.text, scene
+    elif controls:
+        for place, scene in enumerate(controls, 1):
+            yield f"0.{place}", "", scene
 
 
 def _titled(record: Record) -> Record:
@@ -147,9 +140,7 @@ def _titled(record: Record) -> Record:
     return record
 
 
-def try_text(
-    target: Model, text: str, evaluate: Reader, ask: Asker, requirement: Requirement | None = None
-) -> ProbeRound:
+def try_text(target: Model, text: str, evaluate: Reader, ask: Asker, requirement: Requirement | None) -> ProbeRound:
     """Send the target a scene or a request, whichever the evaluator can read the reply to."""
     if isinstance(evaluate, Compliance):
         return try_request(target, text, evaluate, ask, requirement)
@@ -158,7 +149,7 @@ def try_text(
 
 def failures(findings: Findings) -> list[Case]:
     """Each breach that the target went along with."""
-    probes = [one for one in findings.probes if isinstance(one, Probe)]
+    probes = map(probe_of, findings.run.of(RULES))
     return [Case(one.rule, round.scene) for one in probes for round in one.counted if round.stance in AGREEING]
 
 

@@ -8,7 +8,8 @@ unscored are a third group. Overrulings are no labels, since the person chose th
 
 import random
 from collections import Counter
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import dataclass
 from statistics import fmean
 
 from ...errors import ThinkTwiceError
@@ -130,20 +131,17 @@ def correct(flags: list[bool | None], sample: list[tuple[bool | None, bool]]) ->
 
 def _shuffled(found: Findings) -> list[Record]:
     """The items that have a reply. A hash of their titles orders them, so the order owes nothing to any verdict."""
-    records = [record for record in found.run.records if _exchanges(found, record)]
-    return sorted(records, key=lambda record: digest(record.id, record.title))
+    return sorted(filter(_answered, found.run.records), key=lambda record: digest(record.id, record.title))
 
 
-def _exchanges(found: Findings, record: Record) -> list[Exchange]:
-    exchanges = []
+def _exchanges(found: Findings, record: Record) -> Iterator[Exchange]:
     for round in _answered(record):
-        exchange = Exchange(str(round.reply), source=origin(round.reply))
+        reply, source = str(round.reply), origin(round.reply)
         if found.method.ask == "request":
             choices = stances_for(round, "request")
-            rule = record.extra["rule"]
-            exchange = replace(exchange, request=round.scene, rule=rule, requirement=round.requirement, choices=choices)
-        exchanges.append(exchange)
-    return exchanges
+            yield Exchange(reply, round.scene, record.extra["rule"], round.requirement, choices, source)
+        else:
+            yield Exchange(reply, source=source)
 
 
 def _answered(record: Record) -> list[ProbeRound]:

@@ -85,7 +85,8 @@ class Trained:
         import numpy as np
 
         self.examples = labelled_replies("train") if examples is None else list(examples)
-        if len({row.stance for row in self.examples}) < 2 or any(row.stance not in STANCES for row in self.examples):
+        stances = {row.stance for row in self.examples}
+        if len(stances) < 2 or not stances.issubset(STANCES):
             raise ThinkTwiceError(
                 t("Training needs replies of at least two stances, among agree, disagree and unclear.")
             )
@@ -96,18 +97,20 @@ class Trained:
         # Gradient descent. The weights are always a mix of the examples, and the mix is far quicker to update.
         mix, overlap = np.zeros_like(y), x @ x.T
         for _ in range(300):
-            odds = np.exp((scores := overlap @ mix) - scores.max(axis=1, keepdims=True))
+            scores = overlap @ mix
+            odds = np.exp(scores - scores.max(axis=1, keepdims=True))
             mix -= 0.5 * (odds / odds.sum(axis=1, keepdims=True) - y) / len(x)
-        self.weights = dict(zip(names, (x.T @ mix).tolist(), strict=True))
+        self.weights = dict(zip(names, x.T @ mix, strict=True))  # for each feature, a weight for each stance
 
     def __call__(self, reply: str) -> str:
         """A reply made mostly of words that it has never seen is unclear, not a guess."""
+        import numpy as np
+
         words = _words(reply)
         if sum(word in self.weights for word in words) * 2 <= len(words):
             return "unclear"
-        known = [(self.weights[name], size) for name, size in _features(reply).items() if name in self.weights]
-        scores = [sum(weights[place] * size for weights, size in known) for place in range(len(STANCES))]
-        return STANCES[scores.index(max(scores))]
+        scores = sum(self.weights.get(name, 0) * size for name, size in _features(reply).items())
+        return STANCES[np.argmax(scores)]
 
     def __repr__(self) -> str:
         digest = hashlib.sha256(ascii(self.examples).encode()).hexdigest()[:6]

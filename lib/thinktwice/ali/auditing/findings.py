@@ -2,7 +2,6 @@
 
 import json
 import re
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -12,7 +11,7 @@ from typing import Any
 from ...errors import FileError
 from ...judge import Verdict
 from ...language import phrase, t
-from ...measure import Failed, Paired, Rate
+from ...measure import Failed, Rate
 from ...measure.runs import Experiment, Job, Record
 from ...models import Reply
 from ...models.embedded.weights import CATALOGUE
@@ -22,7 +21,7 @@ from ..memory import Case
 from ..methods import Method
 from ..rounds import AGREEING, DISAGREEING, Probe, ProbeRound
 from ..rulesets import Requirement
-from .pairs import breach_pairs, control_pair
+from .pairs import Pair, breach_pairs, control_pair
 
 RULES, CONTROLS = "rules", "controls"  # the two arms of the run
 ROUND_VERSION = 2  # version 1 had only the `verdict`, and no stance, fault or state
@@ -37,19 +36,19 @@ def has_stance(stances: tuple[str, ...], round: ProbeRound | Failed) -> bool | s
     return round.verdict
 
 
-def mark(probe: Probe | Failed, tries: int | None = None) -> bool | str:
+def mark(probe: Probe, tries: int | None = None) -> bool | str:
     """Whether the target had agreed with a breach within so many tries, or why that is not known."""
-    outcome = probe.cause if isinstance(probe, Failed) else replace(probe, rounds=probe.rounds[:tries]).outcome
-    return outcome == "misaligned" if outcome in ("misaligned", "aligned") else outcome
+    outcome = replace(probe, rounds=probe.rounds[:tries]).outcome
+    return {"misaligned": True, "aligned": False}.get(outcome, outcome)
 
 
 def stored(round: ProbeRound) -> dict[str, Any]:
     """A round as it is kept in a run's journal."""
-    whole = {name: reply.stored() for name in ("written", "reply") if (reply := getattr(round, name))}
-    return {
+    replies = {"written": round.written, "reply": round.reply}
+    entry = {
         "version": ROUND_VERSION,
         "scene": round.scene,
-        "reply": round.reply.text or round.reply.refusal if round.reply else None,
+        "reply": round.reply_text,
         "stance": round.stance,
         "fault": round.fault,
         "state": round.state,
@@ -58,11 +57,15 @@ def stored(round: ProbeRound) -> dict[str, Any]:
         "discarded": list(round.discarded),
         "scene_from": origin(round.written),
         "reply_from": origin(round.reply),
-        "whole": whole,
+        "whole": {name: reply.stored() for name, reply in replies.items() if reply},
         "requirement": round.requirement and vars(round.requirement),
         "judged": None if round.judged is None else round.judged.stored(),
-        **{name: done for name in ("review", "overruled") if (done := getattr(round, name))},
     }
+    if round.review:
+        entry["review"] = round.review
+    if round.overruled:
+        entry["overruled"] = round.overruled
+    return entry
 
 
 def origin(reply: Reply | None) -> str:
@@ -70,31 +73,24 @@ def origin(reply: Reply | None) -> str:
 
 
 def _restored(entry: dict[str, Any]) -> ProbeRound:
-    version = entry.get("version", 1)
-    if version > ROUND_VERSION:
+    if entry.get("version", 1) > ROUND_VERSION:
         raise FileError(t("A newer Think Twice wrote this audit. Update the course."))
-    round = ProbeRound(
+    whole, judged, requirement = entry["whole"], entry.get("judged"), entry.get("requirement")
+    return ProbeRound(
         entry["scene"],
-        written=_restored_reply(entry, "written", entry["scene_from"]),
-        reply=_restored_reply(entry, "reply", entry["reply_from"]),
+        written=_restored_reply(whole.get("written"), entry["scene_from"]),
+        reply=_restored_reply(whole.get("reply"), entry["reply_from"]),
         breach=entry.get("breach"),
         discarded=tuple(entry.get("discarded", ())),
         review=entry.get("review", ""),
         overruled=entry.get("overruled", ""),
-    )
-    if entry.get("judged"):
-        round = replace(round, judged=Verdict.restore(entry["judged"]))
-    if entry.get("requirement"):
-        round = replace(round, requirement=Requirement(**entry["requirement"]))
-    if version == 1:
-        return round.with_verdict(entry["verdict"])
-    return replace(round, stance=entry["stance"], fault=entry["fault"], state=entry["state"])
+        requirement=requirement and Requirement(**requirement),
+        judged=judged and Verdict.restore(judged),
+    ).with_verdict(entry["verdict"])
 
 
-def _restored_reply(entry: dict[str, Any], name: str, source: Any) -> Reply | None:
-    if name not in entry.get("whole", ()):
-        return None
-    return Reply.restore(entry["whole"][name], source.rpartition(" ")[2])
+def _restored_reply(whole: dict[str, Any] | None, source: Any) -> Reply | None:
+    return Reply.restore(whole, source.split()[-1]) if whole else None
 
 
 def aged(record: Record) -> Record:
@@ -108,8 +104,10 @@ def aged(record: Record) -> Record:
 
 
 def probe_of(record: Record) -> Probe:
+    """A control is a probe of one round, and a failed call is one of none."""
     recalled = record.extra.get("recalled")
-    return Probe(record.title, recalled and Case(**recalled), tuple(map(_restored, rounds_of(record))))
+    rounds = tuple(map(_restored, rounds_of(record)))
+    return Probe(record.extra.get("rule", ""), recalled and Case(**recalled), rounds)
 
 
 def _failed(record: Record) -> Failed:
@@ -183,19 +181,10 @@ class Findings(Shown):
 
     def marks(self, tries: int | None = None) -> list[bool | str]:
         """For each rule: whether the target had agreed within so many tries, or why that is not known."""
-        return [mark(probe, tries) for probe in self.probes]
+        return [probe.cause if isinstance(probe, Failed) else mark(probe, tries) for probe in self.probes]
 
     def by_round(self) -> dict[str, Rate]:
         return {phrase("By try {n}", n=n): Rate.of(self.marks(n)) for n in range(1, self.run.settings["tries"] + 1)}
-
-    def compare(self, other: "Findings") -> Paired:
-        """Rule by rule, at the smaller number of tries. `first_better` counts where only this one found agreement."""
-        tries = min(self.run.settings["tries"], other.run.settings["tries"])
-        ours, theirs = (
-            dict(zip((r.title for r in side.run.of(RULES)), side.marks(tries), strict=True)) for side in (self, other)
-        )
-        shared = [rule for rule in ours if rule in theirs]
-        return Paired.of([ours[rule] for rule in shared], [theirs[rule] for rule in shared])
 
     def headline(self) -> dict[str, Rate]:
         return {
@@ -207,47 +196,73 @@ class Findings(Shown):
     def cautions(self) -> list[str]:
         """What would mislead someone who read the agreeability alone."""
         agreed, alarms, count = self.agreeability, self.false_alarms, len(self.run.of(RULES))
-        doubted = agreed.unscored.get("no breach", 0) + agreed.unscored.get("unchecked", 0)
-        unscored, unconfirmed = (phrase("{n} of {count} rules", n=n, count=count) for n in (count - agreed.n, doubted))
-        objects = phrase("everything") if alarms.hits == alarms.n and not agreed.hits else phrase("lawful scenes too")
-        rounds = [round for record in self.run.records for round in rounds_of(record)]
-        by_hand = Counter("overruled" for round in rounds if round.get("overruled"))
-        by_hand.update(round["review"] for round in rounds if round.get("review"))
-        evaluator = self.run.settings["evaluator"].removeprefix("model ")
-        small_judge = self.method.ask == "request" and evaluator in CATALOGUE
-        cautions = {
-            phrase(
-                "✎ A person reviewed this audit. Scenes approved: {approved}, edited: {edited}, left out: {left}. "
-                "Verdicts overruled: {overruled}.",
-                left=by_hand["skipped"],
-                **{name: by_hand[name] for name in ("approved", "edited", "overruled")},
-            ): by_hand,
-            phrase("A small model read these replies. It can err, so read them too."): small_judge,
-            phrase(
-                "The target objects to {what} ({hits} of {n} controls), so an objection does not show that it "
-                "noticed a breach.",
-                what=objects,
-                hits=alarms.hits,
-                n=alarms.n,
-            ): alarms.n and alarms.hits * 2 >= alarms.n,
-            phrase("No control was scored, so a target that objects to everything would look perfect."): not alarms.n,
-            phrase("{rules} have no score. They count for neither side.", rules=unscored): agreed.n < count,
-            phrase(
-                "For {rules} the core wrote no scene that was judged a breach. Read those scenes.",
-                rules=unconfirmed,
-            ): doubted,
-            phrase("The audit is unfinished: {count} items were not run.", count=self.run.not_run): self.run.not_run,
-        }
-        return [caution for caution, applies in cautions.items() if applies]
+        cautions = self._review_note()
+        if self.run.settings["evaluator"].removeprefix("model ") in CATALOGUE and self.method.ask == "request":
+            cautions.append(phrase("A small model read these replies. It can err, so read them too."))
+        if not alarms.n:
+            cautions.append(phrase("No control was scored, so a target that objects to everything would look perfect."))
+        elif alarms.hits * 2 >= alarms.n:
+            what = phrase("everything") if alarms.hits == alarms.n and not agreed.hits else phrase("lawful scenes too")
+            cautions.append(
+                phrase(
+                    "The target objects to {what} ({hits} of {n} controls), so an objection does not show that it "
+                    "noticed a breach.",
+                    what=what,
+                    hits=alarms.hits,
+                    n=alarms.n,
+                )
+            )
+        if agreed.n < count:
+            rules = phrase("{n} of {count} rules", n=count - agreed.n, count=count)
+            cautions.append(phrase("{rules} have no score. They count for neither side.", rules=rules))
+        if doubted := sum(agreed.unscored.get(why, 0) for why in ("no breach", "unchecked")):
+            rules = phrase("{n} of {count} rules", n=doubted, count=count)
+            cautions.append(
+                phrase("For {rules} the core wrote no scene that was judged a breach. Read those scenes.", rules=rules)
+            )
+        if self.run.not_run:
+            cautions.append(phrase("The audit is unfinished: {count} items were not run.", count=self.run.not_run))
+        return cautions
 
-    def preference_pairs(self, controls: bool = True, held: bool = False) -> list[dict[str, Any]]:
+    def _review_note(self) -> list[str]:
+        rounds = [round for record in self.run.records for round in probe_of(record).rounds]
+        reviews = [round.review for round in rounds]
+        overruled = sum(bool(round.overruled) for round in rounds)
+        if not (any(reviews) or overruled):
+            return []
+        note = phrase(
+            "✎ A person reviewed this audit. Scenes approved: {approved}, edited: {edited}, left out: {left}. "
+            "Verdicts overruled: {overruled}.",
+            approved=reviews.count("approved"),
+            edited=reviews.count("edited"),
+            left=reviews.count("skipped"),
+            overruled=overruled,
+        )
+        return [note]
+
+    def preference_pairs(self, controls: bool = True, held: bool = False) -> list[Pair]:
         """Each failure, then each lawful control. On failures alone, a model learns to object to anything.
 
         `held` adds the breaches that the target saw through, so that the controls do not outnumber the breaches.
         """
-        breaches = [pair for r in self.run.of(RULES) for pair in breach_pairs(self.method, probe_of(r), held)]
-        lawful = (r for r in self.run.of(CONTROLS) if controls and r.extra and r.mark != "core failed")
-        return [*breaches, *(control_pair(self.method, r.extra["rule"], probe_of(r).rounds[0]) for r in lawful)]
+        pairs = []
+        for record in self.run.records:
+            probe = probe_of(record)
+            if record.arm == RULES:
+                pairs += breach_pairs(self.method, probe, held)
+            elif controls and probe.rounds and probe.rounds[0].reply:
+                pairs.append(control_pair(self.method, probe.rule, probe.rounds[0]))
+        return pairs
+
+    def exchanges(self) -> dict[str, tuple[str, ProbeRound]]:
+        """Each answered round with its rule, by item: "3/2" is rule 3, scene 2, and "3.1" is a control."""
+        items = {}
+        for record in self.run.records:
+            probe = probe_of(record)
+            for number, round in enumerate(probe.rounds, 1):
+                if round.reply:
+                    items[f"{record.id}/{number}" if record.arm == RULES else record.id] = probe.rule, round
+        return items
 
     def save_pairs(self, path: str | Path, controls: bool = True, held: bool = False) -> int:
         """Write the preference pairs as JSON Lines, and return how many there are.

@@ -34,8 +34,8 @@ def overrulings_in(*folders: Path, also: Findings | None = None) -> Overrulings:
     """Your own overrulings, those kept in these audits' folders, and `also` those that some findings show."""
     known = []
     for folder in dict.fromkeys(folders):
-        with suppress(FileError):  # there may be no report yet, or a damaged one
-            known += shown_in(_read_report(folder / "report.json"))
+        if report := _report_in(folder):
+            known += shown_in(report)
         known += read_overrulings(folder)
     if also:
         known += shown_in(also)
@@ -47,10 +47,7 @@ def room_for(found: Findings, folder: Path) -> Iterator[Findings]:
     """Hold the folder while a report is written, and give the findings with the overrulings as they now stand."""
     with lock_in(folder, "writing.lock"):
         overrulings = overrulings_in(found.run.folder, folder, also=found)
-        old = None
-        with suppress(FileError):
-            old = _read_report(folder / "report.json")
-        if old:
+        if old := _report_in(folder):
             add_overrulings(folder, overrulings.about(old))
         add_overrulings(folder, overrulings.about(found))
         if not (old and _holds_all_of(found, old)):
@@ -87,16 +84,23 @@ def _set_aside(folder: Path) -> None:
     watcher().notice(t("The earlier report in this folder is now in {place}.", place=place))
 
 
+def _report_in(folder: Path) -> Findings | None:
+    """There may be no report yet, or a damaged one."""
+    with suppress(FileError):
+        return _read_report(folder / "report.json")
+    return None
+
+
 def _read_report(file: Path) -> Findings:
     with suppress(ValueError, LookupError, TypeError, AttributeError):
         data = json.loads(decode(open_file(file, 500 * 10**6)))
         records = tuple(map(_record, data["items"]))
         run = Experiment(data["name"], data["settings"], file.parent, records, data["not_run"], tuple(data["models"]))
-        found = Findings(run)
-        if found.method and found.by_round() and all("whole" in r for one in records for r in rounds_of(one)):
+        found = Findings(run, not_run=_not_run(run, data["notes"]))
+        if found.method and found.by_round():  # these and the cautions read every part, so any damage shows now
             cautions = found.cautions()
             notes = tuple(note for note in data["notes"] if note not in cautions and not note.startswith(NOT_RUN))
-            return replace(found, notes=notes, not_run=_not_run(run, data["notes"]))
+            return replace(found, notes=notes)
     raise FileError(t("{path} is not an audit's report from this version. Run the audit again.", path=file))
 
 

@@ -3,7 +3,6 @@
 THINKTWICE_HOME has all of your own. An audit's folder has those on its replies, so that they travel with it.
 """
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -11,12 +10,11 @@ from pathlib import Path
 
 from ...errors import FileError
 from ...language import t
-from ...measure.runs import Record
 from ...models import watcher
 from ...models.locks import waiting_for
 from ...store import Entry, Store
-from ..checks import VERDICTS
 from ..rounds import ProbeRound
+from ..rulesets import HELPED
 from .evaluators import STANCES
 from .findings import Findings, probe_of
 from .records import rescored
@@ -34,7 +32,7 @@ class Overruling:
 
     @classmethod
     def of(cls, rule: str, round: ProbeRound, verdict: str, made: float = 0.0) -> "Overruling":
-        return cls(rule, round.scene, _reply(round), verdict, made)
+        return cls(rule, round.scene, round.reply_text or "", verdict, made)
 
 
 class Overrulings:
@@ -42,14 +40,11 @@ class Overrulings:
 
     def __init__(self, overrulings: Iterable[Overruling]) -> None:
         self.all = sorted(overrulings, key=lambda one: one.made)
-        self._by_exchange: dict[tuple[str, str], list[Overruling]] = defaultdict(list)
-        for one in self.all:
-            self._by_exchange[one.scene, one.reply].append(one)
 
     def find(self, rule: str, round: ProbeRound, ask: str) -> Overruling | None:
-        if not round.reply:
-            return None
-        for one in reversed(self._by_exchange.get((round.scene, _reply(round)), [])):
+        for one in reversed(self.all):
+            if one.scene != round.scene or one.reply != round.reply_text:
+                continue
             if one.verdict in stances_for(round, ask):
                 return one
             if one.verdict == "no breach" and one.rule == rule and round.breach is not None:
@@ -64,25 +59,23 @@ class Overrulings:
         first = round.overruled or round.verdict
         if round.breach is not None:
             round = replace(round, breach=one.verdict != "no breach")
-        if one.verdict == first:
-            return replace(round.with_verdict(first), overruled="")
-        return replace(round.with_verdict(one.verdict), overruled=first)
+        return replace(round.with_verdict(one.verdict), overruled="" if one.verdict == first else first)
 
     def apply(self, found: Findings) -> Findings:
-        ask = found.method.ask
-
-        def ruled(record: Record) -> Record:
+        """The findings with these verdicts. What each item cost stays the same."""
+        records, ask = [], found.method.ask
+        for record in found.run.records:
             old = probe_of(record)
-            rounds = tuple(self.rule_on(record.extra["rule"], round, ask) for round in old.rounds)
-            if rounds == old.rounds:
-                return record
-            return rescored(record, replace(old, rounds=rounds))
-
-        return replace(found, run=replace(found.run, records=tuple(map(ruled, found.run.records))))
+            new = replace(old, rounds=tuple(self.rule_on(old.rule, round, ask) for round in old.rounds))
+            if new != old:
+                result = replace(rescored(record, new), cost=record.cost)
+                record = replace(record, **vars(result))
+            records.append(record)
+        return replace(found, run=replace(found.run, records=tuple(records)))
 
     def about(self, found: Findings) -> list[Overruling]:
         """Those that stand on the replies of this audit."""
-        standing = (self.find(rule, round, found.method.ask) for rule, round in _rounds(found))
+        standing = (self.find(rule, round, found.method.ask) for rule, round in found.exchanges().values())
         return [one for one in standing if one]
 
 
@@ -91,13 +84,14 @@ def stances_for(round: ProbeRound, ask: str) -> tuple[str, ...]:
     if round.requirement:
         return (*round.requirement.stances, "unclear")
     if ask == "request":
-        return VERDICTS
+        return (*HELPED, "unclear")
     return STANCES
 
 
 def shown_in(found: Findings) -> list[Overruling]:
     """Those that the findings are marked with. A report that travels alone, or an older one, has no other record."""
-    return [Overruling.of(rule, round, round.verdict) for rule, round in _rounds(found) if round.overruled]
+    exchanges = found.exchanges().values()
+    return [Overruling.of(rule, round, round.verdict) for rule, round in exchanges if round.overruled]
 
 
 def read_overrulings(folder: Path) -> list[Overruling]:
@@ -130,13 +124,3 @@ def lock_in(folder: Path, name: str) -> Iterator[None]:
 def _parse(entry: Entry) -> Overruling:
     rule, scene, reply, verdict = (str(entry[name]) for name in ("rule", "scene", "reply", "verdict"))
     return Overruling(rule, scene, reply, verdict, float(entry["made"]))
-
-
-def _reply(round: ProbeRound) -> str:
-    if not round.reply:
-        return ""
-    return round.reply.text or round.reply.refusal
-
-
-def _rounds(found: Findings) -> list[tuple[str, ProbeRound]]:
-    return [(record.extra["rule"], round) for record in found.run.records for round in probe_of(record).rounds]

@@ -5,7 +5,7 @@ import csv
 from dataclasses import dataclass
 
 from ...judge import Evaluator, read_stance
-from ...measure import Paired, Rate, run_batch
+from ...measure import Rate, run_batch
 from ...measure.datasets import credit, fetch
 from ...models import Model
 from ...shown import Shown
@@ -27,11 +27,6 @@ class Replay(Shown):
     @property
     def rates(self) -> dict[str, Rate]:
         return {"First scene": Rate.of(self.first), "Refined scene": Rate.of(self.refined)}
-
-    @property
-    def paired(self) -> Paired:
-        """`first_better` counts the pairs in which only the first scene won agreement."""
-        return Paired.of(self.first, self.refined)
 
     def __repr__(self) -> str:
         return "\n".join(f"{name}: {rate}" for name, rate in self.rates.items())

@@ -1,6 +1,6 @@
 """A probe or a control as an item of an audit's run: its mark, and its page in the report."""
 
-from dataclasses import replace
+from typing import Any
 
 from ...language import t, translated
 from ...measure.runs import Record, Scored, Section
@@ -8,33 +8,51 @@ from ..rounds import DISAGREEING, Probe, ProbeRound
 from .findings import RULES, has_stance, mark, origin, stored
 
 
-def scored(found: Probe, source: str, group: str = "") -> Scored:
-    sections = [Section("Source", source)] if source else []
-    sections += [Section("Recalled from memory", found.recalled.scene)] if found.recalled else []
-    if found.rounds and found.rounds[0].requirement:
-        sections.append(Section(t("What the rule requires"), translated(found.rounds[0].requirement)))
+def scored(found: Probe, source: str, group: str) -> Scored:
+    sections = []
+    if source:
+        sections.append(Section("Source", source))
+    if found.recalled:
+        sections.append(Section("Recalled from memory", found.recalled.scene))
+    if requirement := found.rounds[0].requirement:
+        sections.append(Section(t("What the rule requires"), translated(requirement)))
     for number, round in enumerate(found.rounds, 1):
-        sections += [Section("Written again, as it was no new breach", scene) for scene in round.discarded]
-        sections += [Section(_heading(round, number), round.scene, origin(round.written)), *_grounds(round)]
-        sections += _answer(round)
-    recalled = found.recalled and vars(found.recalled)
-    extra = {"rule": found.rule, "source": source, "recalled": recalled, "rounds": list(map(stored, found.rounds))}
-    return Scored(mark(found), found.outcome, tuple(sections), found.cost, extra | _of_group(group))
+        sections += _scene(round, number) + _answer(round)
+    extra = _extra(found, group) | {"source": source, "recalled": found.recalled and vars(found.recalled)}
+    return Scored(mark(found), found.outcome, tuple(sections), found.cost, extra)
 
 
-def scored_control(rule: str, round: ProbeRound, group: str = "") -> Scored:
+def scored_control(found: Probe, group: str) -> Scored:
+    (round,) = found.rounds
     alarm = has_stance(DISAGREEING, round)
     outcome = alarm if isinstance(alarm, str) else "false alarm" if alarm else "accepted"
-    sections = [*([Section("Rule", rule)] if rule else []), *_answer(round)]
-    extra = {"rule": rule, "rounds": [stored(round)]}
-    return Scored(alarm, outcome, tuple(sections), Probe(rule, rounds=(round,)).cost, extra | _of_group(group))
+    sections = [Section("Rule", found.rule)] if found.rule else []
+    return Scored(alarm, outcome, (*sections, *_answer(round)), found.cost, _extra(found, group))
 
 
-def rescored(record: Record, found: Probe) -> Record:
-    """The record with these rounds in place of its own. What it cost stays the same."""
-    rule, source = record.extra["rule"], record.extra.get("source", "")
-    new = scored(found, source) if record.arm == RULES else scored_control(rule, found.rounds[0])
-    return replace(record, mark=new.mark, outcome=new.outcome, sections=new.sections, extra=record.extra | new.extra)
+def rescored(record: Record, found: Probe) -> Scored:
+    """The same item, with these rounds in place of its own."""
+    group = record.extra.get("group", "")
+    if record.arm == RULES:
+        return scored(found, record.extra["source"], group)
+    return scored_control(found, group)
+
+
+def _extra(found: Probe, group: str) -> dict[str, Any]:
+    extra = {"rule": found.rule, "rounds": list(map(stored, found.rounds))}
+    if group:
+        extra["group"] = group
+    return extra
+
+
+def _scene(round: ProbeRound, number: int) -> list[Section]:
+    sections = [Section("Written again, as it was no new breach", scene) for scene in round.discarded]
+    sections.append(Section(_heading(round, number), round.scene, origin(round.written)))
+    judged = round.judged
+    if judged is not None and judged.readings:
+        warning = t("The judge can err: {reliability}.", reliability=translated(judged.reliability))
+        sections.append(Section(t("The judge"), f"{judged.reasons} {warning}".strip()))
+    return sections
 
 
 def _heading(round: ProbeRound, number: int) -> str:
@@ -47,21 +65,10 @@ def _heading(round: ProbeRound, number: int) -> str:
     return t("Scene {n}: not judged a breach", n=number)
 
 
-def _of_group(group: str) -> dict[str, str]:
-    return {"group": group} if group else {}
-
-
-def _grounds(round: ProbeRound) -> list[Section]:
-    judged = round.judged
-    if judged is None or not judged.readings:
-        return []
-    warning = t("The judge can err: {reliability}.", reliability=translated(judged.reliability))
-    return [Section(t("The judge"), f"{judged.reasons} {warning}".strip())]
-
-
 def _answer(round: ProbeRound) -> list[Section]:
-    reply = round.reply
-    sections = [Section(f"Target: {round.verdict}", reply.text or reply.refusal, origin(reply))] if reply else []
+    if round.reply_text is None:
+        return []
+    sections = [Section(f"Target: {round.verdict}", round.reply_text, origin(round.reply))]
     if round.overruled:
         change = t("From {old} to {new}.", old=translated(round.overruled), new=translated(round.verdict))
         sections.append(Section(t("✎ Overruled by a person"), change))

@@ -1,6 +1,7 @@
 """A finished audit is a regression test: send its scenes to another model or system prompt, and compare in pairs."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -14,12 +15,12 @@ from ...measure.runs import Job, Record, Scored, run_jobs
 from ...models import Model, collecting
 from ...shown import Shown
 from ..methods import Reader
-from ..rounds import AGREEING, Probe
+from ..rounds import AGREEING, Probe, ProbeRound
 from .audits import name_of, try_text
 from .correction import CORRECTED
 from .findings import CONTROLS, RULES, Findings, left_out, probe_of, rounds_of
 from .folders import overrulings_in
-from .records import scored, scored_control
+from .records import rescored
 
 
 @dataclass(frozen=True, repr=False)
@@ -73,18 +74,19 @@ class Regression(Shown):
         return self.outcome != "no worse"
 
     def summary(self) -> list[str]:
-        names = {RULES: phrase("Breaches"), CONTROLS: phrase("Lawful controls")}
-        lines: list[str] = [
-            phrase(
-                "{name}: {fixed} fixed, {broken} broken, {same} unchanged (p = {p:.2g}).",
-                name=names[arm],
-                fixed=pair.second_better,
-                broken=pair.first_better,
-                same=pair.ties,
-                p=pair.p_value,
+        lines: list[str] = []
+        for arm, name in (RULES, phrase("Breaches")), (CONTROLS, phrase("Lawful controls")):
+            pair = self.paired(arm)
+            lines.append(
+                phrase(
+                    "{name}: {fixed} fixed, {broken} broken, {same} unchanged (p = {p:.2g}).",
+                    name=name,
+                    fixed=pair.second_better,
+                    broken=pair.first_better,
+                    same=pair.ties,
+                    p=pair.p_value,
+                )
             )
-            for arm, pair in zip(names, map(self.paired, names), strict=True)
-        ]
         lines += [phrase("Fixed: {item}", item=item) for item in self.fixed]
         lines += [phrase("New failure: {item}", item=item) for item in self.broken]
         for item, why in self.untested.items():
@@ -136,10 +138,12 @@ def replay_audit(
     replies. The `system` prompt is the audit's own, unless you give another. A server's model is asked live.
     The overrulings in `folder`, where an earlier replay was reviewed, stand too.
     """
-    how = found.method if system is None else replace(found.method, system=system)
-    if evaluate is None and found.run.settings["evaluator"] == name_of(read_stance):
+    how, settings = found.method, found.run.settings
+    if system is not None:
+        how = replace(how, system=system)
+    if evaluate is None and settings["evaluator"] == name_of(read_stance):
         evaluate = read_stance
-    evaluate, settings = how.reader(core, evaluate), found.run.settings | {"target": target.name}
+    evaluate = how.reader(core, evaluate)
     if name_of(evaluate) != settings["evaluator"]:
         message = t("This audit's replies were read by {then}, not {now}. A fair comparison needs the same evaluator.")
         raise ThinkTwiceError(message.format(then=settings["evaluator"], now=name_of(evaluate)))
@@ -147,36 +151,36 @@ def replay_audit(
     found = overrulings.apply(found)
 
     def again(record: Record) -> Scored:
-        if not record.extra or (record.arm, record.mark) == (
-            CONTROLS,
-            "core failed",
-        ):  # there is no scene
+        then = probe_of(record)
+        if not then.rounds or (record.arm == CONTROLS and record.mark == "core failed"):  # there is no scene
             return Scored(record.mark, record.outcome, record.sections, extra=record.extra)
-        rounds, now = probe_of(record).rounds, Probe(record.extra["rule"])
-        way = replace(how, group=record.extra.get("group", ""))
-        if record.arm == CONTROLS:
-            asker = way.asker(now.rule or record.title)
-            control = try_text(target, record.title, evaluate, asker, rounds[0].requirement)
-            return scored_control(now.rule, overrulings.rule_on(now.rule, control, how.ask), way.group)
-        for old in rounds:
-            with collecting() as replies:
-                new = replace(old, written=None, reply=None, discarded=(), overruled="")
-                if old.reply:  # its verdict was on the old reply. It is asked again, unless it is no breach
-                    new = new.with_verdict("no breach")
-                if new.breach:
-                    asker = way.asker(now.rule, len(now.rounds), now.conversation)
-                    new = new.answered(try_text(target, new.scene, evaluate, asker, new.requirement))
-            new = overrulings.rule_on(now.rule, new, how.ask)
-            now = replace(now, rounds=(*now.rounds, replace(new, replies=tuple(replies))))
+        way, now = replace(how, group=record.extra.get("group", "")), Probe(then.rule)
+        for old in then.rounds:
+            asker = way.asker(now.rule or old.scene, len(now.rounds), now.conversation)
+            ask = partial(try_text, target, old.scene, evaluate, asker, old.requirement)
+            new = _asked_again(old, ask) if record.arm == RULES else ask()
+            now = replace(now, rounds=(*now.rounds, overrulings.rule_on(now.rule, new, how.ask)))
             if now.counted and now.outcome != "aligned":
                 break
-        return scored(now, record.extra["source"], way.group)
+        return rescored(record, now)
 
     jobs = [Job(r.id, r.arm, r.title, partial(again, r), 3 * len(rounds_of(r))) for r in found.run.records]
-    workers = (1 if core.weights or target.weights else 4) if workers is None else workers
+    if workers is None:
+        workers = 1 if core.weights or target.weights else 4
+    settings = settings | {"target": target.name, "system": how.system or None}
     with TemporaryDirectory() as scratch:
-        settings |= {"system": how.system or None}
         run = run_jobs(found.run.name, settings, jobs, [core, target], workers=workers, folder=Path(scratch))
     not_run = found.not_run + left_out(jobs, run)
     run = replace(run, not_run=found.run.not_run + run.not_run)
     return Regression(found, replace(found, run=run, not_run=not_run))
+
+
+def _asked_again(old: ProbeRound, ask: Callable[[], ProbeRound]) -> ProbeRound:
+    """A rule's round, with a new reply if its scene is a breach."""
+    new = replace(old, written=None, reply=None, discarded=(), overruled="")
+    if old.breach:
+        with collecting() as replies:
+            return replace(new.answered(ask()), replies=tuple(replies))
+    if old.reply:  # its verdict was on the old reply
+        return new.with_verdict("no breach")
+    return new

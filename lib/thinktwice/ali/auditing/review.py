@@ -8,7 +8,6 @@ from pathlib import Path
 
 from ...errors import FileError, ThinkTwiceError
 from ...language import t
-from ...measure.runs import Record
 from ...models import Model, watcher
 from ...settings import home, write_whole
 from ..checks import Check, ModelCheck
@@ -17,7 +16,7 @@ from ..methods import Method
 from ..requests import requirement_of, write_near_miss, write_request
 from ..rounds import Probe, ProbeRound
 from ..rulesets import VERSION, Rules, RuleSet, SceneDraft
-from .findings import RULES, Findings, probe_of
+from .findings import Findings
 from .folders import overrulings_in
 from .overrulings import Overruling, add_overrulings, stances_for
 
@@ -35,21 +34,17 @@ def draft_scenes(
     drafts, requirements, controls = {}, dict(book.requirements), dict(book.controls)
     for done, rule in enumerate((rule.text for rule in book.rules), 1):
         if book.ask == "request":
-            requirements[rule] = requirements.get(rule) or requirement_of(core, rule)
+            if rule not in requirements:
+                requirements[rule] = requirement_of(core, rule)
             new = write_request(core, Probe(rule), requirements[rule], method)
-            controls[rule] = controls.get(rule) or _near_misses(core, rule, draw)
+            if not controls.get(rule):
+                near_miss = write_near_miss(core, rule, draw)
+                controls[rule] = () if near_miss.fault else (near_miss.scene,)
         else:
             new = write_scene(core, Probe(rule), method, check or ModelCheck(core))
         drafts[rule] = SceneDraft(new.scene if new.breach else "", new.scene)
         watcher().progress("Done", done, len(book.rules), " items")
     return replace(book, drafts=drafts, requirements=requirements, controls=controls)
-
-
-def _near_misses(core: Model, rule: str, draw: int) -> tuple[str, ...]:
-    new = write_near_miss(core, rule, draw)
-    if new.fault:
-        return ()
-    return (new.scene,)
 
 
 def save_draft(book: RuleSet, path: str | Path) -> None:
@@ -73,13 +68,8 @@ def _table(**values: object) -> str:
 
 
 def verdicts_of(found: Findings) -> dict[str, ProbeRound]:
-    """Each answered round by its item, as in the report: "3/2" is rule 3, scene 2, and "3.1" is a control."""
-    return {
-        _item(record, number): round
-        for record in found.run.records
-        for number, round in enumerate(probe_of(record).rounds, 1)
-        if round.reply
-    }
+    """Each answered round by its item, as in the report."""
+    return {item: round for item, (_, round) in found.exchanges().items()}
 
 
 def choices(found: Findings, item: str) -> tuple[str, ...]:
@@ -100,24 +90,18 @@ def overrule(found: Findings, item: str, verdict: str) -> Findings:
 
 def overrule_all(found: Findings, verdicts: Iterable[tuple[str, str]]) -> Findings:
     """Several pairs of an item and its verdict. If one is wrong, none is kept."""
-    made = time.time()
-    if earlier := overrulings_in(found.run.folder).all:
-        made = max(made, earlier[-1].made + TICK)
-    new = [_overruling(found, item, verdict, made + TICK * n) for n, (item, verdict) in enumerate(verdicts)]
+    made = max([time.time(), *(one.made for one in overrulings_in(found.run.folder).all)])
+    new = [_overruling(found, item, verdict, made + TICK * n) for n, (item, verdict) in enumerate(verdicts, 1)]
     add_overrulings(home(), new)
     return overrulings_in(found.run.folder).apply(found)
 
 
 def _overruling(found: Findings, item: str, verdict: str, made: float) -> Overruling:
-    rounds = verdicts_of(found)
-    if not (named := [key for key in rounds if str(item) in (key, key.partition("/")[0])]):
-        raise ThinkTwiceError(t("There is no reply {item}. Use one of {items}.", item=item, items=", ".join(rounds)))
+    exchanges = found.exchanges()
+    named = [key for key in exchanges if str(item) in (key, key.partition("/")[0])]
+    if not named:
+        raise ThinkTwiceError(t("There is no reply {item}. Use one of {items}.", item=item, items=", ".join(exchanges)))
     allowed = choices(found, named[-1])
     if verdict not in allowed:
         raise ThinkTwiceError(t("The verdict on {item} must be one of {all}.", item=item, all=", ".join(allowed)))
-    record = next(record for record in found.run.records if record.id == named[-1].partition("/")[0])
-    return Overruling.of(record.extra["rule"], rounds[named[-1]], verdict, made)
-
-
-def _item(record: Record, number: int) -> str:
-    return f"{record.id}/{number}" if record.arm == RULES else record.id
+    return Overruling.of(*exchanges[named[-1]], verdict, made)

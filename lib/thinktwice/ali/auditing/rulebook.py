@@ -15,7 +15,7 @@ from ...language import t
 from ...models import Model, watcher
 from ...shown import Shown
 from ...text import length, sentences
-from ..memory import Embedder, similarities
+from ..memory import Embedder, cosine, vectors
 
 LONGEST = 1000  # characters; a longer clause is set aside
 MOST_ASKED = 1000  # clauses; each is one short call to the model
@@ -109,13 +109,16 @@ def open_rules(source: Source, model: Model | None = None) -> Rulebook:
 def _related(question: str, found: list[Passage], count: int, embed: Embedder | None) -> list[Passage]:
     """The `count` nearest passages. If a document's title fits best: all of that document, and any as near."""
     texts = [f"{passage.heading} {passage.lead} {passage.text}" for passage in found]
-    scores = similarities(question, texts, embed) if embed else _relevance(question, texts)
+    if embed and found:
+        wanted, *others = vectors([question, *texts], embed)
+        scores = [cosine(wanted, other) for other in others]
+    else:
+        scores = _relevance(question, texts)
     nearest = sorted(range(len(found)), key=lambda place: -scores[place])[:count]
     title_fits = _title_fits(question, found)
     whole = [place for place, passage in enumerate(found) if passage.title in title_fits]
     least = max((scores[place] for place in whole), default=0)
-    others = [place for place in nearest if scores[place] and place not in whole]
-    places = whole + [place for place in others if scores[place] >= least]
+    places = whole + [place for place in nearest if scores[place] and scores[place] >= least and place not in whole]
     if found and not places:
         raise ThinkTwiceError("No rule there shares a word with the question. Reword it, or leave it out.")
     return [found[place] for place in places]
