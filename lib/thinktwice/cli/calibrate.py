@@ -20,8 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> None:
     model = model_from(options)
-    languages = [options.lang] if options.lang else LANGUAGES
-    languages = [language for language in languages if model.judges(language)]
+    languages = [language for language in LANGUAGES if options.lang in (None, language) and model.judges(language)]
     if not languages:
         raise ThinkTwiceError(f"{model.name} is too small to answer the judge's questions. Choose a larger model.")
     results = []
