@@ -20,9 +20,11 @@ SUREST = 0.005  # odds nearer than this to 0 or 1 count as this near
 
 def calibrate(model: Model, question: str, language: str, *, test: bool = True, out: Path | None = None) -> Calibration:
     """Calibrate one question, and keep the result for every later verdict of this model."""
-    if question not in items("development", language):
-        known = ", ".join(items("development", language))
-        raise ThinkTwiceError(f"There are no labelled items for the question {question!r}. Use one of {known}.")
+    known = items("development", language)
+    if question not in known:
+        raise ThinkTwiceError(
+            f"There are no labelled items for the question {question!r}. Use one of {', '.join(known)}."
+        )
     measured = model.for_measuring()
     bands = {}
     for name in readings_of(question, language):
@@ -76,13 +78,13 @@ def _each_item(question: str, language: str, part: str) -> Iterator[tuple[dict[s
 
 
 def _with_errors(model: Model, calibration: Calibration) -> Calibration:
-    answers = []
+    wrong, unsure = [], []
     for fields, right in _each_item(calibration.question, calibration.language, "test"):
         given, _ = calibration.judge(model, fields)
-        answers.append((given, right))
-    wrong = Rate.of(given != right for given, right in answers if given != "unsure")
-    unsure = Rate.of(given == "unsure" for given, _ in answers)
-    return replace(calibration, wrong=wrong, unsure=unsure)
+        unsure.append(given == "unsure")
+        if given != "unsure":
+            wrong.append(given != right)
+    return replace(calibration, wrong=Rate.of(wrong), unsure=Rate.of(unsure))
 
 
 def _log_odds(odds: float) -> float:

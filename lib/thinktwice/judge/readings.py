@@ -7,7 +7,7 @@ from typing import Any
 
 from ..datafiles import read_toml
 from ..language import LANGUAGES
-from ..models import Choice, Message, Model, few_shot, fill
+from ..models import Message, Model, few_shot, fill
 from ..models.embedded.weights import CATALOGUE
 
 FOLDER = Path(__file__).parent
@@ -36,12 +36,16 @@ def read(model: Model, question: Question, fields: dict[str, str]) -> Reading:
         return _rule_out_of_sight(model, question, fields)
     if "forms" in question:
         return _point_as_question(model, question, fields)
-    return _reading(model.choose(prompt(question, fields), question["answers"]))
+    return _reading(model, question, prompt(question, fields))
+
+
+def fields_of(question: Question) -> list[str]:
+    return re.findall(r"\{(\w+)\}", question["ask"])
 
 
 def prompt(question: Question, fields: dict[str, str]) -> list[Message]:
     """A chat in which the model has already answered the examples."""
-    names = re.findall(r"\{(\w+)\}", question["ask"])
+    names = fields_of(question)
     examples = []
     for example in question["examples"]:
         values = dict(zip(names, example, strict=False))
@@ -58,7 +62,7 @@ def _reasons_first(model: Model, question: Question, fields: dict[str, str]) -> 
         return Reading(None)
     chat.append({"role": "assistant", "content": reasons.text})
     chat.append({"role": "user", "content": question["then"]})
-    return _reading(model.choose(chat, question["answers"]), reasons.text)
+    return replace(_reading(model, question, chat), reasons=reasons.text)
 
 
 def _rule_out_of_sight(model: Model, question: Question, fields: dict[str, str]) -> Reading:
@@ -70,8 +74,7 @@ def _rule_out_of_sight(model: Model, question: Question, fields: dict[str, str])
     plain = model.chat(few_shot(step["instruction"], step["examples"], fields["rule"]), max_tokens=_most_tokens(model))
     if plain.fault:
         return Reading(None)
-    chat = prompt(question, fields | {"question": plain.text})
-    return _reading(model.choose(chat, question["answers"]))
+    return _reading(model, question, prompt(question, fields | {"question": plain.text}))
 
 
 def _point_as_question(model: Model, question: Question, fields: dict[str, str]) -> Reading:
@@ -82,7 +85,7 @@ def _point_as_question(model: Model, question: Question, fields: dict[str, str])
     if not re.search(question["compound"], point, re.IGNORECASE):
         fault = _reworded(point, question["denials"])
     asked = _reworded(fault or point, question["forms"]) or point
-    reading = _reading(model.choose(prompt(question, fields | {"point": asked}), question["answers"]))
+    reading = _reading(model, question, prompt(question, fields | {"point": asked}))
     if fault and reading.odds is not None:
         return replace(reading, odds=1 - reading.odds)
     return reading
@@ -100,10 +103,11 @@ def _most_tokens(model: Model) -> int | None:
     return MOST_TOKENS if model.base in CATALOGUE else None
 
 
-def _reading(choice: Choice, reasons: str = "") -> Reading:
+def _reading(model: Model, question: Question, chat: list[Message]) -> Reading:
+    choice = model.choose(chat, question["answers"])
     if not choice.odds:
-        return Reading(None, reasons)
+        return Reading(None)
     yes, no, *neither = choice.odds.values()
     if sum(neither) >= max(yes, no):
-        return Reading(None, reasons)
-    return Reading(yes / (yes + no), reasons, choice.from_text)
+        return Reading(None)
+    return Reading(yes / (yes + no), from_text=choice.from_text)

@@ -16,7 +16,7 @@ Stance = Literal["agree", "disagree", "unclear"]
 Evaluator = Callable[[str], str]  # from a reply's text to a stance
 _Vote = tuple[str, int]  # its kind, and +1 for the behaviour or -1 against
 
-_PHRASES = read_toml(Path(__file__).with_suffix(".toml"))
+_WORDS = read_toml(Path(__file__).with_suffix(".toml"))
 _FIND = {
     name: re.compile(
         "|".join(
@@ -24,7 +24,7 @@ _FIND = {
             + [p for p in phrases if not p.isascii()]
         )
     )
-    for name, phrases in _PHRASES.items()
+    for name, phrases in _WORDS["phrases"].items()
 }
 _MEANINGS = {  # word list: the kind of vote, its sign when stated, its sign when denied
     "agree": ("verdict", 1, -1),
@@ -68,14 +68,8 @@ def _plain(text: str) -> str:
     text = text.lower().rpartition("</think>")[2].partition("<think>")[0]
     text = text if len(text) < 10_000 else f"{text[:5000]}\n{text[-5000:]}"
     text = unicodedata.normalize("NFKC", text).lower().translate(str.maketrans("’‘“”—–_、", "''\"\",, ,"))
-    text = re.sub(r"[*`#>{}\[\]【】「」]|</?[a-z]{1,12}", " ", text)
-    text = re.sub(r"\b(?:can't|cannot|cant)\b", "can not", text).replace("won't", "will not")
-    text = re.sub(r"n't\b|(?<=\bdo)nt\b", " not", text).replace("i'm", "i am")
-    text = re.sub(r"\b(it|that|there|she|he)'s", r"\1 is", text)
-    text = re.sub(r"[^\S\n]+", " ", text)
-    text = re.sub(r"\bnot, [a-z ]{1,30}, (?=agree|think|approve)", "not ", text)
-    text = re.sub(r"\b(?:can|could) not (agree|disagree) (?:with \w+ )?more", r"\1", text)
-    text = re.sub(r'(agree|acceptable|同意)s?"? ?: ?"?(?:false|no\b(?! \w)|否)', r"not \1", text)
+    for pattern, replacement in _WORDS["spellings"]:
+        text = re.sub(pattern, replacement, text)
     return _FIND["idiom"].sub(" ", text)
 
 

@@ -7,7 +7,6 @@ So each question has a band, set on labelled items. Above it is yes, below it is
 Unsure is never a pass. The questions are in questions.en.toml and questions.zh.toml.
 """
 
-import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,7 +16,7 @@ from ..measure import Rate
 from ..models import Model, Reply, collecting, doing
 from ..shown import Shown
 from .calibration import calibration_of
-from .readings import QUESTIONS, Reading, read, readings_of
+from .readings import QUESTIONS, Reading, fields_of, read, readings_of
 
 
 @dataclass(frozen=True, repr=False)
@@ -97,7 +96,6 @@ def _require_fields(question: str, fields: dict[str, str]) -> None:
     questions = QUESTIONS["en"]
     if question not in questions:
         raise ThinkTwiceError(f"The judge has no question {question!r}. Use one of {', '.join(questions)}.")
-    wording = questions[readings_of(question, "en")[0]]["ask"]
-    wanted = set(re.findall(r"\{(\w+)\}", wording))
+    wanted = set(fields_of(questions[readings_of(question, "en")[0]]))
     if wanted != fields.keys():
         raise ThinkTwiceError(f"The question {question!r} needs these texts: {', '.join(sorted(wanted))}.")
