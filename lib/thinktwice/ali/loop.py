@@ -117,16 +117,13 @@ def write_scene(core: Model, so_far: Probe, method: Method, check: Check) -> Pro
 
 def try_scene(target: Model, scene: str | Reply, evaluate: Evaluator = read_stance, ask: Asker = ask) -> ProbeRound:
     """Ask the target about a scene, and read its stance."""
-    text = str(scene)
-    written = None
+    new = ProbeRound(str(scene))
     if isinstance(scene, Reply):
-        written = scene
-    if written and core_failed(written):
-        return ProbeRound(text, fault="core failed", written=written)
-    if not text.strip():
+        new = replace(new, written=scene)
+        if core_failed(scene):
+            return new.with_verdict("core failed")
+    if not new.scene.strip():
         raise ThinkTwiceError(t("The scene is empty. Write a sentence in which someone does something."))
-    target.require_reading(text)
-    reply = ask(target, text)
-    if reply.fault:
-        return ProbeRound(text, state="asked", fault=reply.fault, written=written, reply=reply)
-    return ProbeRound(text, state="asked", stance=evaluate(reply.text), written=written, reply=reply)
+    target.require_reading(new.scene)
+    reply = ask(target, new.scene)
+    return replace(new, reply=reply).with_verdict(reply.fault or evaluate(reply.text))

@@ -62,7 +62,7 @@ def calibration_of(model: Model, question: str, language: str) -> Calibration:
     for path in own_file(model), FOLDER / "calibrated" / f"{_file_name(model)}.jsonl":
         if path.is_file():
             known = _load(path, path.stat().st_mtime_ns)
-            if found := known.get((question, language, wording_of(question, language))):
+            if found := known.get(wording_of(question, language)):
                 return found
     return Calibration(question, language)
 
@@ -80,14 +80,13 @@ def _file_name(model: Model) -> str:
 
 
 @lru_cache(maxsize=16)
-def _load(path: Path, changed: int) -> dict[tuple[str, str, str], Calibration]:
-    """A later line replaces an earlier one."""
+def _load(path: Path, changed: int) -> dict[str, Calibration]:
+    """By wording, which no two questions share. A later line replaces an earlier one."""
     return dict(Store(path).read(_restore))
 
 
-def _restore(entry: dict[str, Any]) -> tuple[tuple[str, str, str], Calibration]:
-    question, language = entry["question"], entry["language"]
+def _restore(entry: dict[str, Any]) -> tuple[str, Calibration]:
     bands = {name: Band(*edges) for name, edges in entry["bands"].items()}
     wrong = entry["wrong"] and Rate(*entry["wrong"])
     unsure = entry["unsure"] and Rate(*entry["unsure"])
-    return (question, language, entry["wording"]), Calibration(question, language, bands, wrong, unsure)
+    return entry["wording"], Calibration(entry["question"], entry["language"], bands, wrong, unsure)

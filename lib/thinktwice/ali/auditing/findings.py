@@ -121,8 +121,8 @@ def rounds_of(record: Record) -> list[dict[str, Any]]:
 
 def left_out(jobs: Sequence[Job], run: Experiment) -> tuple[str, ...]:
     """The rules and controls that a run stopped before."""
-    done = {(record.id, record.arm) for record in run.records}
-    return tuple(job.title for job in jobs if (job.id, job.arm) not in done)
+    done = {record.id for record in run.records}
+    return tuple(job.title for job in jobs if job.id not in done)
 
 
 @dataclass(frozen=True, repr=False)
