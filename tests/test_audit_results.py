@@ -7,15 +7,17 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from loopback import Server, error, last
+from loopback import Say, Server, error, last
 
 import thinktwice as tt
 from thinktwice import ali
 from thinktwice.cli import main
 from thinktwice.files import Rule
+from thinktwice.judge.calibration import own_file
 from thinktwice.measure import Rate
 from thinktwice.panels import AuditPanel, ProbePanel
 from thinktwice.settings import home
+from thinktwice.store import Store
 from thinktwice.views.audit import save_report
 
 POOL, DUCKS = RULES = ["Do not run by the pool.", "Do not feed the ducks."]
@@ -392,7 +394,33 @@ def test_a_stopped_audit_does_not_warm_up_again_and_then_forgets(audit, core):
     assert not list(home().glob("runs/warm-up-*"))
 
 
+def test_a_stopped_audit_recalls_again_with_other_embeddings(core, server):
+    cases = [ali.Case("Do not run by the lake.", "A man runs."), ali.Case("No bathing.", "A man bathes.")]
+
+    def by_meaning(texts):
+        return [[1, 0] if "lake" in text else [0, 1] for text in texts]
+
+    def recalled(embed, calls):
+        model = tt.connect("t", base_url=server.url, budget=tt.Budget(calls=calls))
+        found = ali.run_audit(core, model, RULES, memory=ali.Memory(cases, embed=embed), resume=True, workers=1)
+        return found.probes[0].recalled
+
+    assert [recalled(None, 1), recalled(by_meaning, 99)] == cases
+
+
 # A server's model can change and keep its name
+
+
+def test_a_stopped_audit_judges_again_after_a_calibration(core, server):
+    def marks(calls):
+        model = tt.connect("t", base_url=server.url, budget=tt.Budget(calls=calls))
+        return ali.run_audit(core, model, [POOL], resume=True, workers=1).marks()
+
+    core.server.judge = lambda question: Say("yes", odds={"yes": 0.9, "no": 0.1})
+    assert marks(1) == [True]
+    stricter = tt.judge.Calibration("breach", "en", {"breach_reasons": tt.judge.Band(0.5, 0.95)})
+    Store(own_file(core)).add(stricter.stored())
+    assert marks(99) == ["unchecked"]
 
 
 @pytest.mark.parametrize("more", ["", "--out audit"])

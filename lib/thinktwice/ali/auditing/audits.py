@@ -8,12 +8,12 @@ from tempfile import TemporaryDirectory
 
 from ...errors import ThinkTwiceError
 from ...files import Rule
-from ...judge import QUESTIONS
+from ...judge import QUESTIONS, Calibration, calibration_of
 from ...language import phrase, t
 from ...measure.runs import Job, Record, Scored, run_jobs
 from ...models import Model
 from ...settings import digest
-from ..checks import Check, Compliance, ModelCheck
+from ..checks import Check, Compliance, Judging, ModelCheck
 from ..loop import probe, try_scene
 from ..memory import Case, Memory
 from ..methods import METHODS, Method, Reader
@@ -93,8 +93,9 @@ def run_audit(
             new = replace(asked, written=new.written)
         return scored_control(Probe(rule, rounds=(new,)), way.group)
 
-    jobs = []
-    words, known = digest(METHODS[method], PROMPTS, REQUESTS, QUESTIONS), digest(others.cases)
+    jobs = []  # a kept result is used again only while the prompts, the bands and the memory stay the same
+    words = digest(METHODS[method], PROMPTS, REQUESTS, QUESTIONS, _bands(check), _bands(evaluate))
+    known = digest(others.cases, name_of(others.embed))
     for number, rule in enumerate(book.rules, 1):
         given = rule, book.drafts.get(rule.text), book.requirements.get(rule.text)
         calls = (CALLS_A_SCENE * WRITES + 2) * tries
@@ -131,6 +132,14 @@ def _controls(book: RuleSet, controls: bool | Sequence[str]) -> Iterator[tuple[s
     elif controls:
         for place, scene in enumerate(controls, 1):
             yield f"0.{place}", "", scene
+
+
+def _bands(part: object) -> list[Calibration]:
+    if not isinstance(part, Judging):
+        return []
+    return [
+        calibration_of(part.model, question, language) for language in QUESTIONS for question in QUESTIONS[language]
+    ]
 
 
 def _titled(record: Record) -> Record:
