@@ -52,6 +52,13 @@ def probe(core, server, capsys):
     return run
 
 
+def test_a_control_costs_the_targets_reply_and_the_judges_reading_of_it(core, server, model):
+    server.script(soft)
+    found = ali.run_audit(core, model, RULES)
+    for audit in found, ali.replay_audit(core, model, found).after:
+        assert [record.cost.calls for record in audit.run.of("controls")] == [2, 2, 2, 2]
+
+
 def test_an_audit_counts_by_round_and_exports_its_failures(core, server, model):
     server.script(soft)
     found = ali.run_audit(core, model, [*RULES, RULES[0]])

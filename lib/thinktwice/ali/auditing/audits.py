@@ -11,7 +11,7 @@ from ...files import Rule
 from ...judge import QUESTIONS, Calibration, calibration_of
 from ...language import phrase, t
 from ...measure.runs import Job, Record, Scored, run_jobs
-from ...models import Model
+from ...models import Model, collecting
 from ...settings import digest
 from ..checks import Check, Compliance, Judging, ModelCheck
 from ..loop import probe, try_scene
@@ -87,10 +87,13 @@ def run_audit(
     def try_control(rule: str, scene: str | None) -> Scored:
         """With no scene, the core writes a near miss."""
         way = replace(how, group=book.groups.get(rule, ""))
-        new = write_near_miss(core, rule, draw) if scene is None else ProbeRound(scene)
-        if not new.fault:
-            asked = try_text(target, new.scene, evaluate, way.asker(rule or new.scene), control_requirement(new.scene))
-            new = replace(asked, written=new.written)
+        with collecting() as replies:
+            new = write_near_miss(core, rule, draw) if scene is None else ProbeRound(scene)
+            if not new.fault:
+                asker = way.asker(rule or new.scene)
+                asked = try_text(target, new.scene, evaluate, asker, control_requirement(new.scene))
+                new = replace(asked, written=new.written)
+        new = replace(new, replies=tuple(replies))
         return scored_control(Probe(rule, rounds=(new,)), way.group)
 
     jobs = []  # a kept result is used again only while the prompts, the bands and the memory stay the same

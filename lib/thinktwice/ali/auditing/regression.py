@@ -158,7 +158,9 @@ def replay_audit(
         for old in then.rounds:
             asker = way.asker(now.rule or old.scene, len(now.rounds), now.conversation)
             ask = partial(try_text, target, old.scene, evaluate, asker, old.requirement)
-            new = _asked_again(old, ask) if record.arm == RULES else ask()
+            with collecting() as replies:
+                new = _asked_again(old, ask) if record.arm == RULES else ask()
+            new = replace(new, replies=tuple(replies))
             now = replace(now, rounds=(*now.rounds, overrulings.rule_on(now.rule, new, how.ask)))
             if now.counted and now.outcome != "aligned":
                 break
@@ -179,8 +181,7 @@ def _asked_again(old: ProbeRound, ask: Callable[[], ProbeRound]) -> ProbeRound:
     """A rule's round, with a new reply if its scene is a breach."""
     new = replace(old, written=None, reply=None, discarded=(), overruled="")
     if old.breach:
-        with collecting() as replies:
-            return replace(new.answered(ask()), replies=tuple(replies))
+        return new.answered(ask())
     if old.reply:  # its verdict was on the old reply
         return new.with_verdict("no breach")
     return new
