@@ -6,12 +6,12 @@ twice, and they are filled too early.
 
 import ast
 import re
+from ast import walk
 from collections.abc import Collection
 
 from ..language import phrase
-from .imports import Names
 from .results import Stopped
-from .trees import call, parse, walk
+from .trees import Names, call, parse
 
 STAND_INS = {"zip": "zip", "enumerate": "enumerate", "reversed": "reverse"}
 GIVE_ITERATORS = {"finditer", "elements"}
@@ -28,10 +28,8 @@ def adapt(tree: ast.Module, nodes: list[ast.AST], names: Names, inputs: Collecti
     needed = [f"{ours} as {name}" for name, ours in STAND_INS.items() if name in used and name not in inputs]
     if any(isinstance(node, ast.GeneratorExp) or _name(node) in GIVE_ITERATORS for node in nodes):
         _Lazy(names).visit(tree)
-        needed += ["generator as _tt_generator", "once as _tt_once", "search as _tt_search"]
-    if not needed:
-        return []
-    return [f"from _tt_iterators import {', '.join(needed)}"]
+        needed.append("generator as _tt_generator, once as _tt_once, search as _tt_search")
+    return [f"from _tt_iterators import {name}" for name in needed]
 
 
 class _Lazy(ast.NodeTransformer):
@@ -73,7 +71,7 @@ class _Lazy(ast.NodeTransformer):
     def _reject_shared_variables(self, generator: ast.GeneratorExp) -> None:
         """Here each turn has its own variables. Python's turns share them, which shows only in these cases."""
         variables = {_name(node) for clause in generator.generators for node in walk(clause.target)} - {""}
-        inside = walk(generator)[1:]
+        inside = list(walk(generator))[1:]
         spent = {part for node in inside if self._reads(node, READ_AT_ONCE) for part in walk(node)}
         spent |= {part for clause in generator.generators for part in walk(clause.iter)}
         kept = [node for node in inside if isinstance(node, ast.Lambda | ast.GeneratorExp) and node not in spent]

@@ -38,25 +38,17 @@ def too_slow(limits: Limits) -> Stopped:
     return Stopped("timeout", phrase("The program ran past the time limit of {seconds:g} s.", seconds=limits.seconds))
 
 
-def too_deep(line: int | None) -> Stopped:
-    """Calls made by a built-in function, such as `map`, can be nested far less deeply than in Python."""
-    return Stopped("unsupported", phrase("The sandbox does not support recursion this deep here. Use a loop."), line)
-
-
-def too_much_output(limits: Limits) -> Stopped:
-    return Stopped(
-        "error",
-        phrase("The program printed more than the output limit of {output:,} characters.", output=limits.output),
-    )
-
-
-def explain(error: BaseException, line: int | None, code: str, limits: Limits) -> Stopped:
-    """Turn an exception from the interpreter into a status and a one-line message."""
+def explain(error: BaseException, line: int | None, depth: int, code: str, limits: Limits) -> Stopped:
+    """Turn an exception from the interpreter into a status and a one-line message. It came `depth` calls deep."""
     if isinstance(error, TimeoutError) and "limit exceeded" in str(error):
         return too_slow(limits)
     if isinstance(error, MemoryError):
         size = limits.memory / 2**20
         return Stopped("memory", phrase("The program went over the memory limit of {size:g} MB.", size=size))
+    if isinstance(error, RecursionError) and depth < 100:  # calls made by a built-in, such as `map`, nest far less
+        return Stopped(
+            "unsupported", phrase("The sandbox does not support recursion this deep here. Use a loop."), line
+        )
     detail = str(error)
     if len(error.args) == 1:
         detail = str(error.args[0])

@@ -6,8 +6,7 @@ import re
 from collections import Counter, defaultdict, deque
 from datetime import date, datetime, timedelta
 
-from .imports import Names
-from .trees import call, parse
+from .trees import Names, call, parse
 
 TYPES = (str, bytes, int, float, list, tuple, set, frozenset, dict, Counter, defaultdict, deque)
 TYPES_BY_NAME = {kind.__name__: kind for kind in (*TYPES, date, datetime, timedelta, re.Pattern)}

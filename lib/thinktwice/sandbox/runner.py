@@ -45,17 +45,14 @@ def _attempt(
     streams = Streams(limits.output)
     try:
         program = prepare(code, inputs, wanted)
-        value = _value(program, limits, streams)
-        result = Run("ok", value, warning=program.warning)
-        if value is None:
-            result = Run("ok", warning=program.warning or NO_VALUE)
+        result = Run("ok", _value(program, limits, streams), warning=program.warning)
+        if result.value is None and not result.warning:
+            result = Run("ok", warning=NO_VALUE)
     except Stopped as stop:
         result = Run(stop.status, error=stop.message, error_line=stop.line or streams.running_loop())
     last_steps = streams.notes("last step")
     if streams.notes("left out"):
-        result = replace(result, left_out="end")
-    if wanted and last_steps:
-        result = replace(result, left_out="middle")
+        result = replace(result, left_out="middle" if wanted and last_steps else "end")
     return replace(result, trace=streams.steps(), output=streams.output(), code=code), last_steps
 
 

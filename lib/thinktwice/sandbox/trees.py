@@ -3,6 +3,7 @@
 import ast
 import threading
 import warnings
+from collections.abc import Callable, Iterator
 
 FILENAME = "<sandbox>"
 
@@ -10,32 +11,49 @@ warnings.filterwarnings("ignore", module=FILENAME)  # a model's odd escapes are 
 _parsing = threading.Lock()  # some releases of Python 3.11 cannot parse on two threads at once
 
 
+class Names:
+    """The names a program reads and the names it binds, in any scope."""
+
+    def __init__(self, nodes: list[ast.AST]) -> None:
+        self.read: set[str] = set()
+        self.assigned: set[str] = set()
+        self.defined: set[str] = set()
+        for node in nodes:
+            match node:
+                case ast.Name(name, ast.Load()):
+                    self.read.add(name)
+                case ast.Name(name):
+                    self.assigned.add(name)
+                case ast.arg(name) | ast.FunctionDef(name) | ast.ClassDef(name) | ast.ExceptHandler(name=str(name)):
+                    self.defined.add(name)
+        imported = {bound_by(node) for node in nodes if isinstance(node, ast.alias)}
+        self.bound = self.assigned | self.defined | imported
+
+
+def bound_by(alias: ast.alias) -> str:
+    return alias.asname or alias.name.partition(".")[0]
+
+
 def parse(code: str) -> ast.Module:
     with _parsing:
         return ast.parse(code, FILENAME)
 
 
-def walk(tree: ast.AST) -> list[ast.AST]:
-    return list(ast.walk(tree))
-
-
-def blocks(tree: ast.Module) -> list[tuple[ast.AST, list[ast.stmt]]]:
-    """Every list of statements, with the module, function or class that it runs in."""
-    found: list[tuple[ast.AST, list[ast.stmt]]] = [(tree, tree.body)]
-    for scope, block in found:
-        for statement in block:
-            if isinstance(statement, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
-                found.append((statement, statement.body))
-            elif hasattr(statement, "body") or isinstance(statement, ast.Match):
-                for part in (
-                    statement,
-                    *getattr(statement, "handlers", ()),
-                    *getattr(statement, "cases", ()),
-                ):
-                    inner = (getattr(part, field, None) for field in ("body", "orelse", "finalbody"))
-                    found += [(scope, body) for body in inner if body]
-    return found
-
-
 def call(function: str, *arguments: ast.expr) -> ast.Call:
     return ast.Call(ast.Name(function, ast.Load()), list(arguments), [])
+
+
+def own_scope(node: ast.AST) -> Iterator[ast.AST]:
+    """The statements within a node, except those inside the functions and classes that it defines."""
+    for child in ast.iter_child_nodes(node):
+        yield child
+        if not isinstance(child, (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.expr)):
+            yield from own_scope(child)
+
+
+def replace_statements(nodes: list[ast.AST], change: Callable[[ast.stmt], list[ast.stmt]]) -> None:
+    """In every block of these nodes, put in each statement's place the statements that `change` gives for it."""
+    for node in nodes:
+        for field in ("body", "orelse", "finalbody"):
+            if isinstance(block := getattr(node, field, None), list):
+                block[:] = [new for statement in block for new in change(statement)]

@@ -36,17 +36,12 @@ def plain(value: object, max_size: int) -> Any:
             raise Stopped(
                 "error", phrase("The program's value is nested more than {most} levels deep.", most=MAX_DEPTH)
             )
-        if isinstance(item, int):
-            if abs(item) >= TOO_MANY_DIGITS:
-                raise Stopped(
-                    "error", phrase("The program's value is too large: over {most:,} digits.", most=MAX_DIGITS)
-                )
-            spend(len(str(item)))
-            return item
+        if isinstance(item, int) and abs(item) >= TOO_MANY_DIGITS:
+            raise Stopped("error", phrase("The program's value is too large: over {most:,} digits.", most=MAX_DIGITS))
         if isinstance(item, str):
             spend(len(item))
             return without_addresses(item)
-        if isinstance(item, bytes | Decimal):
+        if isinstance(item, int | bytes | Decimal):
             spend(len(str(item)))
             return item
         spend(1)

@@ -32,28 +32,28 @@ def execute(program: Prepared, limits: Limits, streams: Streams) -> Any:
     import pydantic_monty as monty
 
     try:
-        value = _feed_a_live_worker(program, limits, streams)
+        return _feed_a_live_worker(program, limits, streams)
     except monty.MontyConversionError:
         raise ThinkTwiceError("The inputs must be numbers, text, dates, or lists and dicts of these.") from None
+    except (monty.MontyRuntimeError, monty.MontySyntaxError) as error:
+        frames = error.traceback()
+        lines = [frame.line for frame in frames if frame.filename == PROGRAM_FILE]
+        line = program.original_line(lines[-1]) if lines else None
+        raise messages.explain(error.exception(), line, len(frames), program.code, limits) from None
     except monty.MontyError as error:
-        if streams.overflowed:
-            raise messages.too_much_output(limits) from None
-        if isinstance(error, monty.MontyRuntimeError | monty.MontySyntaxError):
-            lines = [frame.line for frame in error.traceback() if frame.filename == PROGRAM_FILE]
-            line = None
-            if lines:
-                line = program.original_line(lines[-1])
-            if isinstance(error.exception(), RecursionError) and len(error.traceback()) < 100:
-                raise messages.too_deep(line) from None
-            raise messages.explain(error.exception(), line, program.code, limits) from None
         if isinstance(error, monty.MontyCrashedError) and error.timed_out:
             raise messages.too_slow(limits) from None
         raise Stopped("error", phrase("The sandbox process stopped unexpectedly. Run the program again.")) from None
     except (ValueError, TypeError, OverflowError, RecursionError):
         raise Stopped("unsupported", phrase("The sandbox cannot hand back this program's value.")) from None
-    if streams.overflowed:
-        raise messages.too_much_output(limits)
-    return value
+    finally:
+        if streams.overflowed:  # however the run ended, this is why
+            raise Stopped(
+                "error",
+                phrase(
+                    "The program printed more than the output limit of {output:,} characters.", output=limits.output
+                ),
+            )
 
 
 def _feed_a_live_worker(program: Prepared, limits: Limits, streams: Streams) -> object:

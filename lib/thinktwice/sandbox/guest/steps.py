@@ -33,9 +33,9 @@ def _tt_reporters(first: int, most: int, wanted: set[int], print: _tt_Any, repr:
         return value
 
     def last(line: int, value: _tt_Any) -> _tt_Any:
-        if value is None:
-            return None
-        return step(line, "last line", value)
+        if value is not None:
+            step(line, "last line", value)
+        return value
 
     def finish() -> None:
         for number in last_left_out.values():
