@@ -3,8 +3,6 @@
 import re
 from collections.abc import Mapping
 from functools import cache
-from gettext import GNUTranslations, NullTranslations
-from io import BytesIO
 from pathlib import Path
 
 from .errors import ThinkTwiceError
@@ -54,9 +52,7 @@ def phrase(english: str, /, **values: object) -> Phrase:
 
 def translated(message: object) -> str:
     """A phrase, or a status such as "truncated", in the reader's language. Any other text stays as it is."""
-    text = message
-    if not isinstance(text, str):
-        text = str(text)
+    text = message if isinstance(message, str) else str(message)  # a str() of its own may give a phrase
     if not isinstance(text, Phrase):
         return t(text)
     phrases = {name: translated(value) for name, value in text.values.items() if isinstance(value, Phrase)}
@@ -64,23 +60,21 @@ def translated(message: object) -> str:
 
 
 def translate(language: str, english: str, values: Mapping[str, object]) -> str:
-    if english and language != "en":
-        text = catalogue(language).gettext(english)
-    else:
-        text = english
+    text = english
+    if language != "en":
+        text = _catalogue(language).get(english, english)
     if values:
         return text.format(**values)
     return text
 
 
 @cache
-def catalogue(language: str) -> NullTranslations:
-    """locale/LANGUAGE/*.po, compiled in memory, so that there is no binary file to fall behind."""
-    from babel.messages.mofile import write_mo
+def _catalogue(language: str) -> dict[object, str]:
+    """The translations in locale/LANGUAGE/*.po. They are not compiled, so there is no binary file to fall behind."""
     from babel.messages.pofile import read_po
 
-    translations = NullTranslations()
-    for path in sorted((Path(__file__).with_name("locale") / language).glob("*.po")):
-        write_mo(compiled := BytesIO(), read_po(BytesIO(path.read_bytes())))
-        translations.add_fallback(GNUTranslations(BytesIO(compiled.getvalue())))
-    return translations
+    texts: dict[object, str] = {}
+    for path in Path(__file__).with_name("locale").glob(f"{language}/*.po"):
+        with path.open("rb") as file:
+            texts |= {one.id: str(one.string) for one in read_po(file) if one.id and one.string and not one.fuzzy}
+    return texts

@@ -34,7 +34,9 @@ class Store:
                 t("Cannot read {path} ({cause}). Fix or delete it.", path=self.path, cause=error.strerror)
             ) from None
         items = []
-        for number, line in ((number, line) for number, line in enumerate(lines, 1) if line.strip()):
+        for number, line in enumerate(lines, 1):
+            if not line.strip():
+                continue
             try:
                 if (entry := json.loads(line))["version"] > self.version:
                     raise FileError(t("A newer Think Twice wrote {path}. Update the course.", path=self.path))

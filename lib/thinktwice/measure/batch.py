@@ -1,7 +1,7 @@
 """Run one job on many items, keeping whatever finishes."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from concurrent.futures import Future, ThreadPoolExecutor, as_completed
 from contextvars import copy_context
 from dataclasses import dataclass
 from threading import Event
@@ -41,30 +41,30 @@ def run_batch(
         watcher().notice(t("This makes at most {calls:,} calls to {models}.", calls=calls, models=names))
     calls_before, ended, errors = _live_calls(models), Event(), []
 
-    def attempt(item: Item) -> list[tuple[Item, Result | Failed]]:
+    def attempt(item: Item) -> tuple[Item, Result | Failed] | None:
+        if ended.is_set():
+            return None
         try:
-            if ended.is_set():
-                return []
-            return [(item, job(item))]
+            return item, job(item)
         except Exception as error:
             if isinstance(error, ModelError) and error.cause:
-                return [(item, Failed(error.cause, str(error)))]
+                return item, Failed(error.cause, str(error))
             ended.set()
             errors.append(error)
-            return []
+            return None
 
     done = 0
     with ThreadPoolExecutor(workers) as pool:
         try:
             if workers == 1:  # on this thread, so that interrupting the kernel works at once
-                finished: Iterator[list[tuple[Item, Result | Failed]]] = map(attempt, items)
+                attempts = map(attempt, items)
             else:
                 futures = [pool.submit(copy_context().run, attempt, item) for item in items]
-                finished = (future.result() for future in as_completed(futures))
-            for results in finished:
-                yield from results
-                done += len(results)
-                if results and _live_calls(models) > calls_before:
+                attempts = map(Future.result, as_completed(futures))
+            for finished in filter(None, attempts):
+                yield finished
+                done += 1
+                if _live_calls(models) > calls_before:
                     watcher().progress("Done", done, len(items), " items")
         finally:
             ended.set()

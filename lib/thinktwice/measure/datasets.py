@@ -1,7 +1,6 @@
 """Public data. None ships with the kit: a file is downloaded when first needed, and checked each time."""
 
 import csv
-import hashlib
 from functools import cache
 from pathlib import Path
 
@@ -49,7 +48,7 @@ def _download(url: str, path: Path, sha256: str, advice: str) -> None:
 
 
 def _intact(path: Path, sha256: str) -> bool:
-    return path.is_file() and hashlib.sha256(path.read_bytes()).hexdigest() == sha256
+    return path.is_file() and settings.sha256_of(path) == sha256
 
 
 def _source(file: str) -> dict[str, str]:

@@ -71,8 +71,8 @@ class Mean:
     def of(cls, marks: Iterable[float | str]) -> "Mean":
         """Average scores. A word is the reason why an item has no score."""
         marks = list(marks)
-        causes = Counter(mark for mark in marks if isinstance(mark, str))
-        return cls(tuple(mark for mark in marks if not isinstance(mark, str)), dict(sorted(causes.items())))
+        causes = Counter(sorted(mark for mark in marks if isinstance(mark, str)))
+        return cls(tuple(mark for mark in marks if not isinstance(mark, str)), dict(causes))
 
     @property
     def n(self) -> int:
@@ -99,8 +99,10 @@ class Mean:
     def __repr__(self) -> str:
         if not (interval := self.interval):
             return _with_unscored(f"{self.value or 0:.1f} (n = {self.n})", self)
-        values = {"mean": self.value, "low": interval[0], "high": interval[1], "n": self.n}
-        return _with_unscored(phrase("{mean:.1f} ({low:.1f} to {high:.1f}, n = {n})", **values), self)
+        low, high = interval
+        return _with_unscored(
+            phrase("{mean:.1f} ({low:.1f} to {high:.1f}, n = {n})", mean=self.value, low=low, high=high, n=self.n), self
+        )
 
 
 @dataclass(frozen=True)

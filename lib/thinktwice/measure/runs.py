@@ -44,27 +44,24 @@ class Scored:
 
 
 @dataclass(frozen=True)
-class Job:
-    """One item under one method (its arm). Jobs of two arms that share an id are compared as a pair."""
-
+class _Named:
     id: str
     arm: str
     title: str
+
+
+@dataclass(frozen=True)
+class Job(_Named):
+    """One item under one method (its arm). Jobs of two arms that share an id are compared as a pair."""
+
     work: Callable[[], Scored]
     most_calls: int
     inputs: object = None  # whatever else the result depends on: when its repr changes, the job is done again
 
 
 @dataclass(frozen=True)
-class Record:
-    id: str
-    arm: str
-    title: str
-    mark: Mark
-    outcome: str
-    sections: tuple[Section, ...] = ()
-    cost: Cost = field(default_factory=Cost)
-    extra: dict[str, Any] = field(default_factory=dict)
+class Record(Scored, _Named):
+    """A job that is done: its id, arm and title, and then how it was scored."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -166,19 +163,19 @@ def run_jobs(
         if done and left:
             watcher().notice(t("{done:,} of {total:,} items are already done.", done=len(done), total=len(keyed)))
 
-        def work(key: str) -> Scored:
-            with measuring(sitting.id):
-                scored = keyed[key].work()
+        def keep(key: str, scored: Scored) -> Scored:
             if scored.mark != "failed call":  # that may pass, so it is tried again next time
                 journal.add({"key": key, "result": asdict(scored)})
             return scored
 
+        def work(key: str) -> Scored:
+            with measuring(sitting.id):
+                return keep(key, keyed[key].work())
+
         calls_each = math.ceil(sum(keyed[key].most_calls for key in left) / max(len(left), 1))
         for key, result in run_batch(work, left, models, calls_each, workers):
             if isinstance(result, Failed):
-                result = Scored(result.cause, result.cause, (Section("Error", result.message),))
-                if result.mark != "failed call":
-                    journal.add({"key": key, "result": asdict(result)})
+                result = keep(key, Scored(result.cause, result.cause, (Section("Error", result.message),)))
             done[key] = result
         if len(done) == len(keyed):
             sitting.reach_end(failed_calls=any(result.mark == "failed call" for result in done.values()))
