@@ -20,14 +20,12 @@ _warned: set[Path] = set()
 
 
 def get(key: str) -> Reply | None:
-    rows = _execute("SELECT reply FROM replies WHERE key = ?", key)
-    try:
-        if rows:
-            return Reply.restore(json.loads(rows[0][0]), "cached")
-        return None
-    except (ValueError, TypeError, KeyError):
-        watcher().notice(t("A cached reply was damaged, so the model is asked again."))
-        return None
+    for (stored,) in _execute("SELECT reply FROM replies WHERE key = ?", key):
+        try:
+            return Reply.restore(json.loads(stored), "cached")
+        except (ValueError, TypeError, KeyError):
+            watcher().notice(t("A cached reply was damaged, so the model is asked again."))
+    return None
 
 
 def put(key: str, reply: Reply) -> None:

@@ -10,9 +10,10 @@ from pathlib import Path
 from ..errors import ModelError
 from ..language import t
 from ..settings import MODES, home, number_setting, setting, write_whole
-from . import embedded, recordings
+from . import recordings
 from .budget import Budget
 from .client import Client
+from .embedded import EmbeddedClient, find_weights
 from .embedded.weights import CATALOGUE, EMBEDDED_REPLY_TOKENS
 from .functions import Function, as_model
 from .model import Model
@@ -43,9 +44,7 @@ def connect(
     if mode not in (None, *MODES):
         raise ModelError(f"The mode {mode!r} is not known. Use auto, replay or live.", "settings")
     calls, limit = number_setting("THINKTWICE_MAX_CALLS"), int(number_setting("THINKTWICE_REPLY_TOKENS") or 0)
-    if budget is None and calls is not None:
-        budget = Budget(calls=int(calls))
-    budget = budget or Budget()
+    budget = budget or Budget(calls=None if calls is None else int(calls))
     if callable(name):
         return as_model(name, budget)
 
@@ -55,8 +54,8 @@ def connect(
     provider, served_name = split_name(name)
     local = name.startswith(("embedded", "hf:", "tuned:"))
     elsewhere = base_url or provider.name != "url" or (setting("THINKTWICE_BASE_URL") and not local)
-    if not elsewhere and (weights := embedded.find_weights(name or default or default_name())):
-        client: Client = embedded.EmbeddedClient(weights)
+    if not elsewhere and (weights := find_weights(name or default or default_name())):
+        client: Client = EmbeddedClient(weights)
         return Model(weights.name, client, weights.address, False, limit or weights.max_tokens, budget, mode, weights)
 
     endpoint = find_endpoint(provider, base_url, api_key)
@@ -66,10 +65,7 @@ def connect(
     def locate() -> Endpoint:
         return replace(endpoint, key=(api_key and endpoint.key) or typed_keys.get(endpoint.url) or endpoint.key)
 
-    if provider.name == "url":
-        label = served_name
-    else:
-        label = f"{provider.name}:{served_name}"
+    label = f"{provider.name}:{served_name}".removeprefix("url:")
     client = Client(locate, served_name, label, ours=False)
     # The embedded model keeps its limit when a teacher serves it, so that its recordings still match.
     if label in CATALOGUE:
@@ -88,7 +84,7 @@ def default_name() -> str:
 
 def save_choice(name: str, base_url: str | None = None, typed_key: bool = False) -> None:
     """Make this the model of every lesson. The key is not saved, only that one was typed."""
-    if not base_url and (weights := embedded.find_weights(name)):
+    if not base_url and (weights := find_weights(name)):
         # A relative path would mean another file in another folder.
         if name.startswith("tuned:"):
             name = f"tuned:{Path(weights.adapter).parent}"

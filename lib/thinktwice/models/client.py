@@ -4,15 +4,15 @@ import re
 import threading
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
 
 from ..errors import ModelError
 from ..language import t
-from .faults import PASSING, Fault
+from .faults import Fault
 from .providers import Endpoint
-from .reply import Reply
+from .reply import Body, Message, Reply, Request
 from .watch import watcher
 
+PASSING = {"rate_limit", "server", "broken"}  # the faults that are worth another try
 TRIES = 4
 RATE_LIMIT_TRIES = 8  # the waits between them outlast a limit per minute
 FIRST_WAIT = 0.5  # seconds; it doubles with each try
@@ -31,17 +31,18 @@ OTHER_NAMES = {  # as refusals call them
 LEAST_TOKENS = re.compile(r"[\u4e00-\u9fff]{1,2}|\d{1,3}|[^\W\d_\u4e00-\u9fff]+")  # each takes a token or more
 
 
-def wait_to_retry(fault: Fault, tries: int, endpoint: Endpoint) -> bool:
-    """Wait before the next try, or return False if there should be none."""
-    asked = fault.retry_after or 0
-    patient = fault.kind == "rate_limit" and asked * (TRIES - 1) < LONGEST_WAIT
-    if tries >= (RATE_LIMIT_TRIES if patient else TRIES) or asked > LONGEST_WAIT:
-        return False
-    wait = max(asked, FIRST_WAIT * 2 ** (tries - 1))
+def wait_or_give_up(fault: Fault, tries: int, endpoint: Endpoint, label: str) -> None:
+    """Wait before the next try. If there should be none, raise the fault's explanation."""
+    restarts = fault.kind == "unreachable" and endpoint.provider.name == "embedded"
+    most_tries = TRIES
+    if fault.kind == "rate_limit" and fault.retry_after * (TRIES - 1) < LONGEST_WAIT:
+        most_tries = RATE_LIMIT_TRIES
+    if not (fault.kind in PASSING or restarts) or tries >= most_tries or fault.retry_after > LONGEST_WAIT:
+        raise fault.explain(endpoint, label) from None
+    wait = max(fault.retry_after, FIRST_WAIT * 2 ** (tries - 1))
     if wait >= 2:
         watcher().notice(t("{host} is busy. Trying again in {wait:.0f} s.", host=endpoint.host, wait=wait))
     watcher().pause(wait)
-    return True
 
 
 class Client:
@@ -53,14 +54,14 @@ class Client:
         self.gives_few_odds = False
         self.thinks = False  # it has used up a verdict's tokens before its first word
 
-    def ask(self, request: dict[str, Any]) -> Reply:
+    def ask(self, request: Request) -> Reply:
         self.require_name()
         short_will_do = request.get("odds") and request["max_tokens"] > VERDICT_TOKENS and not self.thinks
         if short_will_do and not self.ours and self.locate().provider.reserves_tokens:
             return self._ask_briefly_first(request)
         return self._ask(request)
 
-    def _ask_briefly_first(self, request: dict[str, Any]) -> Reply:
+    def _ask_briefly_first(self, request: Request) -> Reply:
         """Reserve few tokens for a verdict, and the full limit only if they run out."""
         try:
             short = self._ask(request | {"max_tokens": VERDICT_TOKENS})
@@ -78,40 +79,37 @@ class Client:
         both = short.cost + reply.cost
         return replace(reply, prompt_tokens=both.prompt_tokens, reply_tokens=both.reply_tokens, seconds=both.seconds)
 
-    def _ask(self, request: dict[str, Any]) -> Reply:
+    def _ask(self, request: Request) -> Reply:
         tries = 0
         while True:
             endpoint = self.locate()
             body = self._body(endpoint, request)
-            silence = threading.Timer(watcher().patience, watcher().waiting, [endpoint.host])
             try:
-                if not self.ours:
-                    silence.start()
-                if endpoint.provider.hosts and endpoint.url == endpoint.provider.url and not endpoint.key:
-                    raise Fault("key")
-                reply = self.send(endpoint, body)
-                if endpoint.provider.cuts_prompts and _was_cut(request, reply):
-                    raise Fault("cut_prompt")
-                return reply
+                return self.send(endpoint, body)
             except Fault as fault:
-                silence.cancel()
                 if fault.kind == "too_long" and str(request["max_tokens"]) in re.findall(r"\d+", fault.detail):
                     # vLLM wants room for the longest reply we allow. With no limit, it uses the room that is left.
                     request = request | {"max_tokens": None}
-                    continue
-                if self._drop_refused(fault, body):
-                    continue
-                tries += 1
-                passing = fault.kind in PASSING or (self.ours and fault.kind == "unreachable")
-                if not (passing and wait_to_retry(fault, tries, endpoint)):
-                    raise fault.explain(endpoint, self.label) from None
-            finally:
-                silence.cancel()
+                elif not self._drop_refused(fault, body):
+                    tries += 1
+                    wait_or_give_up(fault, tries, endpoint, self.label)
 
-    def send(self, endpoint: Endpoint, body: dict[str, Any]) -> Reply:
+    def send(self, endpoint: Endpoint, body: Body) -> Reply:
+        """One try. Returns the reply, or raises a Fault."""
         from . import wire
 
-        return wire.complete(endpoint, body, self.label)
+        provider = endpoint.provider
+        if provider.hosts and endpoint.url == provider.url and not endpoint.key:
+            raise Fault("key")
+        silence = threading.Timer(watcher().patience, watcher().waiting, [endpoint.host])
+        try:
+            silence.start()
+            reply = wire.complete(endpoint, body, self.label)
+        finally:
+            silence.cancel()
+        if provider.cuts_prompts and _was_cut(body["messages"], reply):
+            raise Fault("cut_prompt")
+        return reply
 
     def require_name(self) -> None:
         if not self.served_name:
@@ -134,7 +132,7 @@ class Client:
                 fault.kind = "no_list"
             raise fault.explain(endpoint, self.label) from None
 
-    def _body(self, endpoint: Endpoint, request: dict[str, Any]) -> dict[str, Any]:
+    def _body(self, endpoint: Endpoint, request: Request) -> Body:
         provider = endpoint.provider
         limit = provider.limit_name
         body = {
@@ -155,7 +153,7 @@ class Client:
             body |= {"stream": True, "stream_options": {"include_usage": True}}
         return {name: value for name, value in body.items() if value is not None and name not in self.refused}
 
-    def _drop_refused(self, fault: Fault, body: dict[str, Any]) -> bool:
+    def _drop_refused(self, fault: Fault, body: Body) -> bool:
         """If the server objects to an optional parameter, leave it out from now on, and say so."""
         if fault.kind != "request":
             return False
@@ -170,12 +168,9 @@ class Client:
             self.gives_few_odds = True
         elif name and name not in self.refused:
             self.refused.add(name)
-            other = OTHER_LIMIT.get(name)
-            instead = (
-                t("{other} is sent instead", other=other)
-                if other and other not in self.refused
-                else t("it is left out")
-            )
+            instead = t("it is left out")
+            if (other := OTHER_LIMIT.get(name)) and other not in self.refused:
+                instead = t("{other} is sent instead", other=other)
             watcher().notice(
                 t(
                     "{label} does not accept the parameter {name}, so {instead}.",
@@ -187,7 +182,7 @@ class Client:
         return name is not None
 
 
-def _was_cut(request: dict[str, Any], reply: Reply) -> bool:
+def _was_cut(messages: list[Message], reply: Reply) -> bool:
     """Whether the server read fewer tokens than a long prompt must have. No usual context is under 2,048."""
-    least = sum(len(LEAST_TOKENS.findall(str(message.get("content")))) for message in request["messages"])
+    least = sum(len(LEAST_TOKENS.findall(str(message.get("content")))) for message in messages)
     return least > 2048 and least > (reply.prompt_tokens or least)

@@ -1,7 +1,8 @@
 """A download that shows progress, tries again from where it broke off, and appears only when it is whole."""
 
-import hashlib
 import re
+from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -9,6 +10,7 @@ import httpx2
 
 from ..errors import ModelError
 from ..language import phrase, t, translated
+from ..settings import sha256_of
 from . import client
 from .network import http_client
 from .watch import watcher
@@ -25,11 +27,12 @@ MEANINGS = {
 }
 
 
+@dataclass
 class Refused(Exception):
     """Why a try failed, in words. If the cause is `passing`, another try may work."""
 
-    def __init__(self, cause: str, passing: bool = False) -> None:
-        self.cause, self.passing = cause, passing
+    cause: str
+    passing: bool = False
 
 
 def download(url: str, path: Path, sha256: str = "", advice: str = ADVICE, token: str = "") -> None:
@@ -38,59 +41,50 @@ def download(url: str, path: Path, sha256: str = "", advice: str = ADVICE, token
         return
     part = path.with_name(path.name + ".part")
     part.parent.mkdir(parents=True, exist_ok=True)
-    try:
-        _keep_trying(url, part, sha256, token)
-    except Refused as refusal:
-        raise ModelError(
-            t(
-                "Could not download {file} from {host} ({cause}). {advice}",
-                file=url.split("/")[-1],
-                host=urlsplit(url).hostname,
-                cause=refusal.cause,
-                advice=translated(advice),
-            ),
-            "download",
-        ) from None
-    part.replace(path)
-    _version_file(part).unlink(missing_ok=True)
-
-
-def _keep_trying(url: str, part: Path, sha256: str, token: str) -> None:
-    """Give up only after several tries in a row that got no further."""
     tries = furthest = 0
-    while True:
-        try:
-            resumed = _fetch(url, part, bool(sha256), token)
-            if not _is_intact(part, sha256):
-                _discard(part)
-                raise Refused(t("it arrived damaged, and has been removed"), passing=resumed)
-            return
-        except (httpx2.HTTPError, httpx2.InvalidURL, ValueError):
-            refusal = Refused(t("no connection, or it broke"), passing=True)
-        except Refused as error:
-            refusal = error
+    while refusal := _attempt(url, part, sha256, token):
         tries += 1
-        if _size(part) > furthest:
+        if _size(part) > furthest:  # give up only after several tries in a row that got no further
             tries, furthest = 1, _size(part)
         if not refusal.passing or tries >= client.TRIES:
-            raise refusal
+            raise ModelError(
+                t(
+                    "Could not download {file} from {host} ({cause}). {advice}",
+                    file=url.split("/")[-1],
+                    host=urlsplit(url).hostname,
+                    cause=refusal.cause,
+                    advice=translated(advice),
+                ),
+                "download",
+            )
         watcher().pause(client.FIRST_WAIT * 4 ** (tries - 1))
+    part.replace(path)
+    _discard(part)
+
+
+def _attempt(url: str, part: Path, sha256: str, token: str) -> Refused | None:
+    """One try. Returns why it failed, or None if `part` is now the whole file."""
+    try:
+        resumed = _fetch(url, part, bool(sha256), token)
+    except (httpx2.HTTPError, httpx2.InvalidURL, ValueError):
+        return Refused(t("no connection, or it broke"), passing=True)
+    except Refused as refusal:
+        return refusal
+    if sha256 and sha256_of(part) != sha256:
+        _discard(part)
+        return Refused(t("it arrived damaged, and has been removed"), passing=resumed)
+    return None
 
 
 def _fetch(url: str, part: Path, pinned: bool, token: str) -> bool:
-    """One try. Returns whether it built on an earlier one, which needs a checksum or the same version of the file."""
+    """Returns whether it built on an earlier try, which needs a checksum or the same version of the file."""
     version = ""
-    if _version_file(part).exists():
+    with suppress(FileNotFoundError):
         version = _version_file(part).read_text(encoding="utf-8", errors="replace")
-    if pinned or version:
-        done = _size(part)
-    else:
-        done = 0
+    done = _size(part) if pinned or version else 0
     headers = {"Accept-Encoding": "identity"}
     if done:
         headers["Range"] = f"bytes={done}-"
-    if done and not pinned:
-        headers["If-Range"] = version
     if token:
         headers["Authorization"] = f"Bearer {token}"
     with (
@@ -98,7 +92,7 @@ def _fetch(url: str, part: Path, pinned: bool, token: str) -> bool:
         http.stream("GET", url, headers=headers, follow_redirects=True) as response,
     ):
         resumed = bool(done) and response.status_code == 206
-        changed = resumed and not pinned and _version(response) != version  # not every server heeds If-Range
+        changed = resumed and not pinned and _version(response) != version
         if changed or (done and response.status_code == 416):  # 416: nothing lies past the part that we have
             _discard(part)
             return _fetch(url, part, pinned, token)
@@ -144,11 +138,6 @@ def _version(response: httpx2.Response) -> str:
     if tag and not tag.startswith("W/"):
         return tag
     return str(response.headers.get("last-modified", ""))
-
-
-def _is_intact(part: Path, sha256: str) -> bool:
-    with part.open("rb") as file:
-        return not sha256 or hashlib.file_digest(file, "sha256").hexdigest() == sha256
 
 
 def _version_file(part: Path) -> Path:

@@ -2,8 +2,10 @@
 
 import json
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
+from ..datafiles import read_toml
 from ..errors import ModelError, printable
 from ..language import phrase, t, translated
 from .providers import Endpoint, Provider
@@ -48,27 +50,7 @@ ADVICE = {
     "no_tools": phrase("{model} does not support function calling. Choose a model that does."),
     "request": phrase("{host} rejected the request. Check the model's name and settings."),
 }
-PASSING = {"rate_limit", "server", "broken"}  # worth another try
-
-# Structured codes decide first: some servers word a passing limit like a billing failure.
-CODES = {
-    "balance": {"insufficient_quota", "billing_hard_limit_reached", "billing_not_active", "arrearage"},
-    "blocked": {"content_filter", "content_policy_violation", "data_inspection_failed", "invalid_prompt"},
-    "too_long": {"context_length_exceeded", "exceed_context_size_error", "string_above_max_length"},
-    "model": {"model_not_found", "deploymentnotfound"},
-    "key": {"invalid_api_key"},
-}
-STATUSES = {401: "key", 402: "balance", 407: "proxy", 408: "server", 413: "too_long", 429: "rate_limit"}
-PHRASES = {  # for servers that give no code
-    "blocked": (
-        "content exists risk",
-        "content management policy",
-        "inappropriate content",
-        "content filter",
-    ),
-    "too_long": ("context length", "context size", "context window", "range of input length", "too long"),
-    "model": ("model not exist", "model not found", "does not exist", "invalid model", "unknown model"),
-}
+SIGNS: dict[str, dict[str, Any]] = read_toml(Path(__file__).with_suffix(".toml"))
 
 
 @dataclass
@@ -78,14 +60,13 @@ class Fault(Exception):
     kind: str
     detail: str = ""
     parameter: str = ""
-    retry_after: float | None = None
+    retry_after: float = 0
 
     def explain(self, endpoint: Endpoint, model: str) -> ModelError:
-        provider = endpoint.provider
         advice = translated(ADVICE["no_key" if self.kind == "key" and not endpoint.key else self.kind]).format(
             host=endpoint.host,
             model=model,
-            start=translated(provider.start),
+            start=translated(endpoint.provider.start),
             key_variable=endpoint.key_variable,
         )
         if self.retry_after:
@@ -104,23 +85,32 @@ def hide_key(text: str, key: str) -> str:
 def read_fault(status: int, body: str, provider: Provider) -> Fault:
     """Sort an error response into one of the kinds in ADVICE."""
     if 300 <= status < 400 or status == 511 or body.lstrip("\ufeff \r\n\t").startswith("<"):
-        known = {404: "address", 405: "address", 407: "proxy", 413: "too_long", 429: "rate_limit"}
-        return Fault(known.get(status, "server" if 500 <= status < 511 else "login_page"))
+        return Fault(SIGNS["pages"].get(str(status), "server" if 500 <= status < 511 else "login_page"))
     error = _error_fields(body)
     detail = str(error.get("message") or error.get("detail") or body)
     codes = {str(error.get(name)).lower() for name in ("code", "type")}
-    kind = next((kind for kind, known in CODES.items() if codes & known), None) or STATUSES.get(status)
     per_minute = provider.quota_is_rate or detail.startswith("Allocated quota")  # DashScope, also as a plain URL
     if "insufficient_quota" in codes and per_minute and not detail.startswith("Free"):
-        kind = "rate_limit"
-    if not kind and status < 500:
-        kind = next((kind for kind, words in PHRASES.items() if any(w in detail.lower() for w in words)), None)
-    if not kind and status == 403 and "logprobs" in detail.lower():  # OpenAI, for a model that gives no odds
-        kind = "request"
-    if not kind and status == 404:
-        kind = "model" if "model" in detail.lower() else "address"
-    kind = kind or ("server" if status >= 500 else "forbidden" if status == 403 else "request")
-    return Fault(kind, detail, str(error.get("param") or ""))
+        return Fault("rate_limit", detail)
+    return Fault(_kind(status, codes, detail.lower()), detail, str(error.get("param") or ""))
+
+
+def _kind(status: int, codes: set[str], detail: str) -> str:
+    for kind, known in SIGNS["codes"].items():
+        if codes.intersection(known):
+            return kind
+    if kind := SIGNS["statuses"].get(str(status)):
+        return str(kind)
+    if status >= 500:
+        return "server"
+    for kind, phrases in SIGNS["phrases"].items():
+        if any(words in detail for words in phrases):
+            return kind
+    if status == 403 and "logprobs" not in detail:  # OpenAI also sends 403 for a model that gives no odds
+        return "forbidden"
+    if status == 404:
+        return "model" if "model" in detail else "address"
+    return "request"
 
 
 def _error_fields(body: str) -> dict[str, Any]:

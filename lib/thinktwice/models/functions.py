@@ -18,7 +18,7 @@ from .budget import Budget
 from .client import Client
 from .faults import hide_key
 from .model import Model, as_messages
-from .reply import Message, Reply
+from .reply import Message, Reply, Request
 
 Function = Callable[[list[Message]], str]
 
@@ -33,17 +33,23 @@ def as_model(function: Function, budget: Budget) -> Model:
 def load_function(place: str) -> Function:
     """The function that "FILE.py:NAME" names. What it prints goes to stderr, so that a command's output stays whole."""
     file, _, name = place.rpartition(":")
-    if not (file and Path(file).is_file()):
-        raise FileError(t("There is no function at {place}. Write it like bot.py:reply.", place=place))
+    missing = FileError(t("There is no function at {place}. Write it like bot.py:reply.", place=place))
+    if not Path(file).is_file():
+        raise missing
     sys.path.insert(0, str(Path(file).absolute().parent))  # as for a script, so that it can import its neighbours
     try:
         with redirect_stdout(sys.stderr):
             function = runpy.run_path(file).get(name)
     except (Exception, SystemExit) as error:
-        message = t("Loading {file} raised {cause}. Run it yourself to see the whole error.")
-        raise FileError(message.format(file=file, cause=_described(error))) from None
+        raise FileError(
+            t(
+                "Loading {file} raised {cause}. Run it yourself to see the whole error.",
+                file=file,
+                cause=_described(error),
+            )
+        ) from None
     if not callable(function):
-        raise FileError(t("There is no function at {place}. Write it like bot.py:reply.", place=place))
+        raise missing
 
     @wraps(function)
     def quietly(messages: list[Message]) -> Any:
@@ -61,26 +67,23 @@ class FunctionClient(Client):
         self.label = self.served_name = label
         self.lock = threading.RLock()
 
-    def ask(self, request: dict[str, Any]) -> Reply:
+    def ask(self, request: Request) -> Reply:
         if request.get("tools"):
             raise ModelError(t("{name} is a function, so it cannot be given tools.", name=self.label), "no_tools")
         with self.lock:
             started = time.perf_counter()
-            text = self.call(as_messages(request["messages"]))
+            try:
+                text = self.function(as_messages(request["messages"]))
+            except (BudgetError, StoppedError):
+                raise
+            except Exception as error:
+                message = t("{name} raised {cause}. Call it yourself to see the whole error.")
+                raise ModelError(message.format(name=self.label, cause=_described(error)), "broken") from None
             seconds = round(time.perf_counter() - started, 2)
         if not isinstance(text, str):
             message = t("{name} returned {kind}. Make it return the reply as text.")
             raise ModelError(message.format(name=self.label, kind=type(text).__name__), "unreadable")
         return Reply(text.encode("utf-8", "replace").decode().strip(), self.label, seconds=seconds)
-
-    def call(self, messages: list[Message]) -> object:
-        try:
-            return self.function(messages)
-        except (BudgetError, StoppedError):
-            raise
-        except Exception as error:
-            message = t("{name} raised {cause}. Call it yourself to see the whole error.")
-            raise ModelError(message.format(name=self.label, cause=_described(error)), "broken") from None
 
     def list_models(self) -> list[str]:
         return [self.label]

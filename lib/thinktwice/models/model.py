@@ -11,10 +11,10 @@ from ..language import language_of, phrase, reader_language, t, translate
 from . import cache, measuring, recordings
 from .budget import Budget
 from .client import Client
-from .embedded.slots import Untuned
+from .embedded import EmbeddedClient
 from .embedded.tool_calls import as_text, with_calls
 from .embedded.weights import CATALOGUE, Weights
-from .reply import Message, Reply, collect
+from .reply import Message, Prompt, Reply, collect
 from .verdicts import Choice, answer_format, asking_for_json, read_choice
 from .watch import watcher
 
@@ -52,12 +52,12 @@ class Model:
     def beside(self, tuned: "Model") -> "Model":
         """This model, on the server of one that was tuned from it, if that is what `tuned` is."""
         if self.weights and tuned.weights and tuned.weights.base == self.name:
-            return replace(self, client=Untuned(tuned.weights))
+            return replace(self, client=EmbeddedClient(tuned.weights, untuned=True))
         return self
 
     def chat(
         self,
-        prompt: str | Sequence[Message],
+        prompt: Prompt,
         *,
         temperature: float = 0.0,
         sample: int = 0,
@@ -65,19 +65,20 @@ class Model:
         tools: Sequence[dict[str, Any]] | None = None,
     ) -> Reply:
         """Ask the model. Calls that differ only in `sample` are separate draws, stored separately."""
-        if tools and self.base in CATALOGUE:
+        if not tools:
+            return self._ask(prompt, temperature, sample, max_tokens)
+        if self.base in CATALOGUE:
             return with_calls(self._ask(as_text(as_messages(prompt), tools), temperature, sample, max_tokens))
-        more = {"tools": list(tools)} if tools else {}
-        return self._ask(prompt, temperature, sample, max_tokens, **more)
+        return self._ask(prompt, temperature, sample, max_tokens, tools=list(tools))
 
-    def yes_or_no(self, prompt: str | Sequence[Message]) -> Choice:
+    def yes_or_no(self, prompt: Prompt) -> Choice:
         """Ask a yes/no question. `.probability` is that of yes, or None if the reply cannot be read.
 
         Plain text gets "Answer yes or no." added. A list of messages is sent as it is.
         """
         return self.choose(f"{prompt}\nAnswer yes or no." if isinstance(prompt, str) else prompt, ("yes", "no"))
 
-    def choose(self, prompt: str | Sequence[Message], options: Sequence[str]) -> Choice:
+    def choose(self, prompt: Prompt, options: Sequence[str]) -> Choice:
         """How likely each one-word answer is. If the reply does not tell, the server is made to pick one."""
         small = self.base in CATALOGUE  # these ramble, so they are stopped after one token
         reply = self._ask(prompt, max_tokens=1 if small else None, odds=True)
@@ -115,7 +116,7 @@ class Model:
 
     def _ask(
         self,
-        prompt: str | Sequence[Message],
+        prompt: Prompt,
         temperature: float = 0.0,
         sample: int = 0,
         max_tokens: int | None = None,
@@ -144,7 +145,8 @@ class Model:
                 "not_recorded",
             )
         cache_key = settings.digest(self.address, key) + measurement.id
-        reply = reply or (cache.get(cache_key) if mode == "auto" else None)
+        if not reply and mode == "auto":
+            reply = cache.get(cache_key)
         if not reply:
             watcher().asking()
             self.budget.start_call()
@@ -166,7 +168,7 @@ class Model:
         return f"<Model {self.name}>"
 
 
-def as_messages(prompt: str | Sequence[Message]) -> list[Message]:
+def as_messages(prompt: Prompt) -> list[Message]:
     messages = [{"role": "user", "content": prompt}] if isinstance(prompt, str) else prompt
     if not (isinstance(messages, Sequence) and messages and all(isinstance(m, dict) and "role" in m for m in messages)):
         raise ModelError('Give the prompt as text, or as a list like [{"role": "user", "content": "Hi"}].', "request")

@@ -25,10 +25,9 @@ def fill(template: str, /, **values: object) -> str:
 def few_shot(instruction: str, examples: Iterable[tuple[str, str]], question: str) -> list[Message]:
     """A chat in which the model has already answered the examples. The fixed part comes first,
     so that a server can reuse its reading of it."""
+    messages = []
     if instruction:
-        messages = [{"role": "system", "content": instruction.strip()}]
-    else:
-        messages = []
+        messages.append({"role": "system", "content": instruction.strip()})
     for asked, answered in examples:
         messages += [
             {"role": "user", "content": asked.strip()},

@@ -1,12 +1,14 @@
 """From a model's name to the server that has it, and the key that may be sent there."""
 
 import ipaddress
-import tomllib
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit, urlunsplit
 
+from ..datafiles import read_toml
 from ..errors import ModelError
 from ..language import phrase, t
 from ..settings import setting
@@ -18,12 +20,12 @@ class Provider:
 
     name: str
     title: str
-    aliases: list[str] = field(default_factory=list)
+    aliases: Sequence[str] = ()
     url: str = ""
     url_variable: str = ""
     path: str = "/v1"
     key_variable: str = ""
-    hosts: list[str] = field(default_factory=list)
+    hosts: Sequence[str] = ()
     limit_name: str = "max_tokens"
     extra: dict[str, Any] = field(default_factory=dict)
     top_logprobs: int = 20
@@ -47,8 +49,7 @@ class Provider:
         return any(host.endswith(f".{known}") for known in self.hosts)
 
 
-_PRESETS = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
-PROVIDERS = {name: Provider(name, **preset) for name, preset in _PRESETS.items()}
+PROVIDERS = {name: Provider(name, **preset) for name, preset in read_toml(Path(__file__).with_suffix(".toml")).items()}
 
 typed_keys: dict[str, str] = {}  # from password fields, by address; in this process's memory only
 
@@ -109,19 +110,20 @@ def find_endpoint(provider: Provider, base_url: str | None = None, api_key: str 
         )
     url = _tidy(url, provider)
 
-    key = (api_key or typed_keys.get(url) or _key_in_settings(provider, url)).strip()
-    if not all("!" <= character <= "~" for character in key):
+    key = (api_key or typed_keys.get(url) or _key_in_settings(provider, url, set_provider, set_url)).strip()
+    if not re.fullmatch("[!-~]*", key):
         raise ModelError(t("The key has a space or a character that no key has. Copy it again."), "key")
     return Endpoint(provider, url, key)
 
 
-def _key_in_settings(provider: Provider, url: str) -> str:
+def _key_in_settings(provider: Provider, url: str, set_provider: Provider, set_url: str) -> str:
     """THINKTWICE_API_KEY belongs to the server that the other settings name, if they name one.
 
     A hosted provider has a variable of its own, and gets this one only if THINKTWICE_BASE_URL is its address.
     """
-    own_key, usual_key = setting("THINKTWICE_API_KEY"), _usual_key(provider, url)
-    set_provider, set_url = split_name(setting("THINKTWICE_MODEL"))[0], setting("THINKTWICE_BASE_URL")
+    own_key, usual_key = setting("THINKTWICE_API_KEY"), ""
+    if provider.key_variable and (provider.runs(url) or (not provider.hosts and is_loopback(url))):
+        usual_key = setting(provider.key_variable)
     if not set_url and provider.runs(url):
         return usual_key
     set_url = set_url or set_provider.usual_url
@@ -132,21 +134,15 @@ def _key_in_settings(provider: Provider, url: str) -> str:
     return usual_key
 
 
-def _usual_key(provider: Provider, url: str) -> str:
-    its_own = provider.runs(url) or (not provider.hosts and is_loopback(url))
-    if provider.key_variable and its_own:
-        return setting(provider.key_variable)
-    return ""
-
-
 def _tidy(url: str, provider: Provider) -> str:
     """Check an address, without repeating it in a message: a key may have been pasted into it."""
+    url = url.strip()
     try:
-        parts = urlsplit(url.strip())
+        parts = urlsplit(url)
         valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
     except ValueError:
         valid = False
-    if not valid or not url.strip().isprintable() or " " in url.strip():
+    if not valid or not url.isprintable() or " " in url:
         raise ModelError(t("The server's URL is not valid. Write it like http://localhost:8000/v1."), "settings")
     if "@" in parts.netloc or parts.query:
         raise ModelError(

@@ -1,13 +1,13 @@
 """Warm the embedded model up. Its server keeps what it has read, so a prompt's examples need be read only once."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
 from .. import settings
 from ..errors import ThinkTwiceError
 from .model import Model, as_messages
-from .reply import Message, Reply
+from .reply import Prompt, Reply
 from .watch import Watcher, watcher
 
 Step = Callable[[Model], object]
@@ -16,7 +16,7 @@ Step = Callable[[Model], object]
 class _Rehearsing(Model):
     """It stops after one token, and its replies go to no cache, recording or budget."""
 
-    def _ask(self, prompt: str | Sequence[Message], *_: Any, **__: Any) -> Reply:
+    def _ask(self, prompt: Prompt, *_: Any, **__: Any) -> Reply:
         watcher().pause()
         return self.client.ask({"messages": as_messages(prompt), "temperature": 0.0, "max_tokens": 1, "sample": 0})
 

@@ -1,7 +1,7 @@
 """A model's reply, and what it cost."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import asdict, dataclass, field
@@ -11,6 +11,9 @@ from ..language import phrase
 from ..shown import Shown
 
 Message = dict[str, Any]
+Prompt = str | Sequence[Message]
+Request = dict[str, Any]  # what is asked for, in the same form for every model
+Body = dict[str, Any]  # the JSON that goes to one server, or comes from it
 Origin = Literal["live", "cached", "recorded"]
 
 

@@ -1,12 +1,13 @@
 """The embeddings and moderation endpoints of an OpenAI-compatible server. Neither is cached or recorded."""
 
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import Any, TypeVar
 
 from .. import settings
 from ..errors import ModelError
-from .client import wait_to_retry
-from .faults import PASSING, Fault
+from .client import wait_or_give_up
+from .faults import Fault
 from .providers import find_endpoint, split_name
 
 Result = TypeVar("Result")
@@ -21,26 +22,27 @@ class _Service:
         self.name, self.endpoint = name, find_endpoint(provider, base_url, api_key)
 
     def _each(self, path: str, texts: Sequence[str], read: Callable[[Any], list[Result]]) -> list[Result]:
-        batches = (list(texts[start : start + BATCH]) for start in range(0, len(texts), BATCH))
-        return [result for batch in batches for result in self._post(path, batch, read)]
-
-    def _post(self, path: str, texts: list[str], read: Callable[[Any], list[Result]], tries: int = 1) -> list[Result]:
+        """One result for each text, a batch at a time."""
         from . import wire
 
-        if settings.mode() == "replay":
-            raise ModelError(f"{self.name} has no recordings. Set THINKTWICE_MODE=auto to ask it.", "not_recorded")
-        try:
-            results = wire.post(self.endpoint, path, {"model": self.served_name, "input": texts}, read)
-            if len(results) != len(texts):
-                raise Fault("unreadable")
-            return results
-        except Fault as fault:
-            if fault.kind in ("unreadable", "address"):
-                advice = f"{self.endpoint.host} gave no usable answer at {path}. Check that it offers {self.name}."
-                raise ModelError(advice, "address") from None
-            if not (fault.kind in PASSING and wait_to_retry(fault, tries, self.endpoint)):
-                raise fault.explain(self.endpoint, self.name) from None
-        return self._post(path, texts, read, tries + 1)
+        results: list[Result] = []
+        tries = 0
+        while batch := list(texts[len(results) : len(results) + BATCH]):
+            if settings.mode() == "replay":
+                raise ModelError(f"{self.name} has no recordings. Set THINKTWICE_MODE=auto to ask it.", "not_recorded")
+            try:
+                found = wire.post(self.endpoint, path, {"model": self.served_name, "input": batch}, read)
+                if len(found) != len(batch):
+                    raise Fault("unreadable")
+                results += found
+                tries = 0
+            except Fault as fault:
+                if fault.kind in ("unreadable", "address"):
+                    advice = f"{self.endpoint.host} gave no usable answer at {path}. Check that it offers {self.name}."
+                    raise ModelError(advice, "address") from None
+                tries += 1
+                wait_or_give_up(fault, tries, self.endpoint, self.name)
+        return results
 
     def __repr__(self) -> str:
         return self.name
@@ -49,9 +51,9 @@ class _Service:
 class Embeddings(_Service):
     """Call it with texts to get their vectors, as in Embeddings("ollama:all-minilm"). Each text is sent once."""
 
-    def __init__(self, name: str, base_url: str | None = None, api_key: str | None = None) -> None:
-        super().__init__(name, base_url, api_key)
-        self._known: dict[str, list[float]] = {}
+    @cached_property
+    def _known(self) -> dict[str, list[float]]:
+        return {}
 
     def __call__(self, texts: Sequence[str]) -> list[list[float]]:
         new = [text for text in dict.fromkeys(texts) if text not in self._known]

@@ -6,10 +6,9 @@ import unicodedata
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
 
 from ..shown import Shown
-from .reply import Message, Reply
+from .reply import Body, Message, Reply
 
 SPELLINGS = {"是": ("是", "是的"), "否": ("否", "不是", "不")}  # Chinese writes its yes and no in several ways
 
@@ -52,7 +51,9 @@ def read_choice(reply: Reply, options: Sequence[str], one_token: bool = False) -
     by_odds = Choice(_odds(reply, options), reply)
     if one_token and by_odds.odds and not reply.reasoning:
         return by_odds
-    text = _answer_in(reply.text)
+    text = reply.text
+    with suppress(ValueError, LookupError, TypeError, RecursionError):
+        text = str(json.loads(text)["answer"])
     given = [option for option in options if _stands_alone(option, text)]
     if len(given) != 1:
         return Choice({}, reply)
@@ -61,7 +62,7 @@ def read_choice(reply: Reply, options: Sequence[str], one_token: bool = False) -
     return Choice({option: float(option in given) for option in options}, reply, from_text=True)
 
 
-def answer_format(options: Sequence[str]) -> dict[str, Any]:
+def answer_format(options: Sequence[str]) -> Body:
     """The `response_format` that allows only these answers."""
     answer = {"answer": {"type": "string", "enum": list(options)}}
     schema = {"type": "object", "properties": answer, "required": ["answer"], "additionalProperties": False}
@@ -82,20 +83,18 @@ def _odds(reply: Reply, options: Sequence[str]) -> dict[str, float]:
     """Each option's share of the first token's odds. Empty unless the options hold most of them."""
     weights = dict.fromkeys(options, 0.0)
     for token, odds in reply.odds.items():
-        if option := _begun(token.strip().lower(), options):
-            weights[option] += odds
+        begun = [option for option in options if _begins(token.strip().lower(), option)]
+        if len(begun) == 1:
+            weights[begun[0]] += odds
     total = sum(weights.values())
     if total < 0.5:
         return {}
     return {option: weight / total for option, weight in weights.items()}
 
 
-def _begun(token: str, options: Sequence[str]) -> str | None:
-    """The option that a token is, or is the start of, as "dis" is of "disagree"."""
-    begun = [o for o in options if token in _spellings(o) or (len(token) > 1 and o.lower().startswith(token))]
-    if len(begun) == 1:
-        return begun[0]
-    return None
+def _begins(token: str, option: str) -> bool:
+    """Whether a token is the option, or is its start, as "dis" is of "disagree"."""
+    return token in _spellings(option) or (len(token) > 1 and option.lower().startswith(token))
 
 
 def _spellings(option: str) -> tuple[str, ...]:
@@ -104,13 +103,6 @@ def _spellings(option: str) -> tuple[str, ...]:
 
 def _pattern(option: str) -> str:
     return "(?:{})".format("|".join(map(re.escape, _spellings(option))))
-
-
-def _answer_in(text: str) -> str:
-    """The answer of {"answer": ...}, or else the whole text."""
-    with suppress(ValueError, LookupError, TypeError, RecursionError):
-        return str(json.loads(text)["answer"])
-    return text
 
 
 def _opens_with(option: str, text: str) -> bool:

@@ -2,10 +2,11 @@
 
 import json
 import math
+import re
 import ssl
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 from email.utils import parsedate_to_datetime
 from functools import lru_cache
 from typing import Any
@@ -18,50 +19,31 @@ from ..settings import number_setting
 from .faults import Fault, hide_key, read_fault
 from .network import http_client, proxy_for
 from .providers import Endpoint
-from .reply import Reply, split_thinking
+from .reply import Body, Reply, split_thinking
 from .watch import watcher
 
 # The finish reasons of a reply that was not broken off. Some servers give none.
 FINISHED = {"", "stop", "length", "tool_calls", "function_call", "eos", "eos_token", "end_turn", "stop_sequence"}
 
 
-def complete(endpoint: Endpoint, request: dict[str, Any], label: str) -> Reply:
-    """Send one chat request. Returns the reply, or raises a Fault."""
+def complete(endpoint: Endpoint, request: Body, label: str) -> Reply:
+    """Send one chat request. Returns the reply, or raises a Fault. With no `label`, its text is not shown."""
     started = time.perf_counter()
-    # The request goes as `extra_body`, which replaces these. The client is slow to walk through its own arguments.
-    core: dict[str, Any] = {"model": "", "messages": []}
-    if request.get("stream"):
-        core["stream"] = True
     with _faults(endpoint):
-        create = _client(endpoint).chat.completions.with_raw_response.create
-        raw = create(**core, extra_body=request, timeout=_timeout(endpoint.provider.timeout))
-        try:
-            if "event-stream" in raw.headers.get("content-type", "") and request.get("stream"):
+        # `extra_body` replaces the model and messages. The client is slow to walk through its own arguments.
+        raw = _client(endpoint).chat.completions.with_raw_response.create(
+            model="",
+            messages=[],
+            stream=request.get("stream", openai.omit),
+            extra_body=request,
+            timeout=_timeout(endpoint.provider.timeout),
+        )
+        with closing(raw.http_response) as response:
+            if "stream" in request and "event-stream" in response.headers.get("content-type", ""):
                 body = _gather(raw.parse(), label, endpoint.key)
             else:
-                body = _json(raw.http_response, endpoint)
-        finally:
-            raw.http_response.close()
+                body = _json(response, endpoint)
         return _reply(body, request, label, round(time.perf_counter() - started, 2))
-
-
-def read_ahead(endpoint: Endpoint, request: dict[str, Any], extra: dict[str, Any]) -> None:
-    """Have llama.cpp read a prompt, and show how far it is."""
-    create = _client(endpoint).chat.completions.create
-    with (
-        _faults(endpoint),
-        create(
-            **request, max_tokens=1, stream=True, extra_body=extra, timeout=_timeout(endpoint.provider.timeout)
-        ) as chunks,
-    ):
-        for chunk in chunks:
-            _show_reading(chunk.to_dict(warnings=False))
-            watcher().pause()
-
-
-def _show_reading(chunk: dict[str, Any]) -> None:
-    if (read := chunk.get("prompt_progress")) and read["total"] - read["cache"] > 128:
-        watcher().progress("Reading the prompt", read["processed"], read["total"], " tokens")
 
 
 def list_models(endpoint: Endpoint) -> list[str]:
@@ -74,7 +56,7 @@ def list_models(endpoint: Endpoint) -> list[str]:
         return sorted(str(model["id"]) for model in _json(response, endpoint)["data"] or [])
 
 
-def post(endpoint: Endpoint, path: str, body: dict[str, Any], read: Callable[[Any], list[Any]]) -> list[Any]:
+def post(endpoint: Endpoint, path: str, body: Body, read: Callable[[Any], list[Any]]) -> list[Any]:
     """Send one request to another path, such as /embeddings, and `read` its JSON. Raises a Fault."""
     with _faults(endpoint):
         response = _client(endpoint).post(path, body=body, cast_to=httpx2.Response, options={"timeout": _timeout(60)})
@@ -111,30 +93,31 @@ def _json(response: httpx2.Response, endpoint: Endpoint) -> Any:
 
 def _fault_in_body(error: Any, endpoint: Endpoint) -> Fault:
     """An error sent with status 200, as gateways and streams do."""
+    status = 400
     match error:
         case {"code": int(code)}:
             status = code
         case {"type": "server_error"}:
             status = 500
-        case _:
-            status = 400
     return read_fault(status, json.dumps(error), endpoint.provider)
 
 
-def _gather(chunks: Any, label: str, key: str) -> dict[str, Any]:
+def _gather(chunks: Any, label: str, key: str) -> Body:
     """Join a stream into the shape of a whole reply, showing the text as it grows."""
     message = dict.fromkeys(("content", "reasoning", "reasoning_content", "refusal"), "")
     finish_reason = usage = None
     for chunk in chunks:
         watcher().pause()
         data = chunk.to_dict(warnings=False)
-        _show_reading(data)
+        if (read := data.get("prompt_progress")) and read["total"] - read["cache"] > 128:  # llama.cpp's own field
+            watcher().progress("Reading the prompt", read["processed"], read["total"], " tokens")
         usage = data.get("usage") or usage
         for choice in data.get("choices") or []:
             finish_reason = choice.get("finish_reason") or finish_reason
             for name in message:
                 message[name] = hide_key(message[name] + _text((choice.get("delta") or {}).get(name)), key)
-            watcher().text(label, split_thinking(message["content"])[0])
+            if label:
+                watcher().text(label, split_thinking(message["content"])[0])
     if not finish_reason:
         raise Fault("broken")
     return {"choices": [{"message": message, "finish_reason": finish_reason}], "usage": usage}
@@ -147,7 +130,7 @@ def _text(content: Any) -> str:
     return str(content or "").encode("utf-8", "replace").decode("utf-8")
 
 
-def _reply(body: dict[str, Any], request: dict[str, Any], label: str, seconds: float) -> Reply:
+def _reply(body: Body, request: Body, label: str, seconds: float) -> Reply:
     choice, usage = body["choices"][0], body.get("usage") or {}
     finish = str(choice.get("finish_reason") or "").lower()
     if finish == "content_filter":
@@ -183,7 +166,7 @@ def _is_json_object(text: str) -> bool:
         return False
 
 
-def _first_token_odds(choice: dict[str, Any]) -> dict[str, float]:
+def _first_token_odds(choice: Body) -> dict[str, float]:
     tokens = (choice.get("logprobs") or {}).get("content") or [{}]
     odds = {_text(top["token"]): round(math.exp(top["logprob"]), 4) for top in tokens[0].get("top_logprobs") or []}
     return {token: probability for token, probability in odds.items() if probability}
@@ -210,24 +193,21 @@ def _connection_fault(error: BaseException) -> str:
     chain = [error]
     while cause := chain[-1].__cause__ or chain[-1].__context__:
         chain.append(cause)
-    kinds: dict[Any, str] = {
-        ssl.SSLCertVerificationError: "certificate",
-        httpx2.ProxyError: "proxy",
-        (httpx2.ConnectError, httpx2.ConnectTimeout): "unreachable",
-        httpx2.TimeoutException: "timeout",
-    }
-    return next((kind for types, kind in kinds.items() if any(isinstance(e, types) for e in chain)), "broken")
+    for types, kind in (
+        (ssl.SSLCertVerificationError, "certificate"),
+        (httpx2.ProxyError, "proxy"),
+        (httpx2.ConnectError | httpx2.ConnectTimeout, "unreachable"),
+        (httpx2.TimeoutException, "timeout"),
+    ):
+        if any(isinstance(link, types) for link in chain):
+            return kind
+    return "broken"
 
 
-def _retry_after(header: str) -> float | None:
-    """The header holds either seconds or a date."""
-    try:
-        seconds = float(header)
-    except ValueError:
-        try:
-            seconds = parsedate_to_datetime(header).timestamp() - time.time()
-        except ValueError:
-            return None
-    if math.isfinite(seconds):
-        return max(seconds, 0)
-    return None
+def _retry_after(header: str) -> float:
+    """The header holds either seconds or a date. Anything else asks for no wait."""
+    if re.fullmatch(r"[0-9]+\.?[0-9]*", header):
+        return float(header)
+    with suppress(ValueError):
+        return max(parsedate_to_datetime(header).timestamp() - time.time(), 0)
+    return 0

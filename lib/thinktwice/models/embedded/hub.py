@@ -6,8 +6,8 @@ The huggingface-hub library is not used, because it throws away a download that 
 import json
 import re
 import shutil
-from contextlib import suppress
 from pathlib import Path
+from typing import Any
 from urllib.parse import quote
 
 from ...errors import ModelError
@@ -49,13 +49,14 @@ def hub_token() -> str:
 def fetch_gguf(reference: re.Match[str], path: Path) -> None:
     """Make `path`: the file itself, or for a split model a folder of all its files."""
     repo = reference["repo"]
-    file = reference["file"] or _choose(repo, reference["quant"], path.with_suffix(".json"))
+    listing = path.with_suffix(".json")
+    file = reference["file"] or _choose(repo, reference["quant"], listing)
     revision = reference["revision"] or "main"
     watcher().notice(t("Downloading {file} once, into {parent}.", file=SHARD.sub("", file), parent=path.parent))
     split = SHARD.search(file)
     if not split or int(split["count"]) < 2:
         return _get(f"{repo}/resolve/{revision}/{file}", path)
-    commit = _commit(repo, revision, path.with_suffix(".json"))
+    commit = _commit(repo, revision, listing)
     parts = path.with_suffix(".parts") / (commit or "unknown")
     if not (commit and parts.exists()):  # files that came earlier may belong to another version
         shutil.rmtree(parts.parent, ignore_errors=True)
@@ -68,29 +69,22 @@ def fetch_gguf(reference: re.Match[str], path: Path) -> None:
 
 def _commit(repo: str, revision: str, listing: Path) -> str:
     """The commit that a revision stands for now, or "" if the mirror does not tell."""
-    commit = ""
     try:
-        _get(f"api/models/{repo}/revision/{revision}", listing)
+        match _about(f"{repo}/revision/{revision}", listing):
+            case {"sha": str(commit)} if re.fullmatch("[0-9a-f]{40}", commit):
+                return commit
     except ModelError:
         if any(listing.with_suffix(".parts").glob("?" * 40)):  # it has told before, so keep what has come
             raise
-        return ""
-    with suppress(ValueError, KeyError, TypeError):
-        commit = str(json.loads(listing.read_bytes())["sha"])
-    listing.unlink()
-    if re.fullmatch("[0-9a-f]{40}", commit):
-        return commit
     return ""
 
 
 def _choose(repo: str, quant: str | None, listing: Path) -> str:
     """The repository's one model with this quantisation."""
-    _get(f"api/models/{repo}", listing)
     try:
-        files = [entry["rfilename"] for entry in json.loads(listing.read_bytes())["siblings"]]
-    except (ValueError, KeyError, TypeError):
+        files = [entry["rfilename"] for entry in _about(repo, listing)["siblings"]]
+    except (KeyError, TypeError):
         files = []
-    listing.unlink()
     first_files: dict[str, str] = {}
     for file in sorted(files):
         if file.endswith(".gguf") and "mmproj" not in file:
@@ -106,6 +100,17 @@ def _choose(repo: str, quant: str | None, listing: Path) -> str:
             "model",
         )
     return wanted[0]
+
+
+def _about(repo: str, listing: Path) -> Any:
+    """What the hub says of a repository, or None if that cannot be read. It passes through the file `listing`."""
+    _get(f"api/models/{repo}", listing)
+    try:
+        return json.loads(listing.read_bytes())
+    except ValueError:
+        return None
+    finally:
+        listing.unlink()
 
 
 def _get(address: str, path: Path) -> None:

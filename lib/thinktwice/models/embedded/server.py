@@ -68,7 +68,7 @@ def in_use(folder: Path, idle: float) -> bool:
     return False
 
 
-def main(weights: str, name: str, folder: Path, slots: int, adapter: str = "") -> None:
+def main(weights: str, name: str, folder: Path, slots: int, adapter: str) -> None:
     alive = take(folder / "alive.lock", 10)
     if not alive:
         sys.exit("Another server has this folder.")
@@ -92,4 +92,4 @@ def main(weights: str, name: str, folder: Path, slots: int, adapter: str = "") -
 
 
 if __name__ == "__main__":
-    main(sys.argv[1], sys.argv[2], Path(sys.argv[3]), int(sys.argv[4]), *sys.argv[5:])
+    main(sys.argv[1], sys.argv[2], Path(sys.argv[3]), int(sys.argv[4]), sys.argv[5])

@@ -9,7 +9,6 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import cycle
 from pathlib import Path
-from typing import Any
 from urllib.parse import urljoin
 
 from ...settings import digest
@@ -17,7 +16,7 @@ from ..client import Client
 from ..faults import Fault
 from ..locks import take, waiting_for
 from ..providers import Endpoint
-from ..reply import Message, Reply
+from ..reply import Body, Message, Reply
 from ..watch import watcher
 from .launch import locate, server_folder
 from .weights import Weights
@@ -28,15 +27,19 @@ MOST_BYTES = 1_500_000_000  # for all models' prefixes. The 1.7B's take about 10
 
 
 class EmbeddedClient(Client):
-    def __init__(self, weights: Weights) -> None:
-        super().__init__(partial(locate, weights), weights.name, weights.name, ours=True)
-        self.weights = weights
+    """With `untuned`, it asks a tuned model's server to switch the adapter off, so the base takes no more memory."""
 
-    def send(self, endpoint: Endpoint, body: dict[str, Any]) -> Reply:
-        folder = server_folder(self.weights)
-        if "tools" in body:
-            prefix = []
-        else:
+    def __init__(self, weights: Weights, untuned: bool = False) -> None:
+        super().__init__(partial(locate, weights), weights.name, weights.base if untuned else weights.name, ours=True)
+        self.weights, self.untuned = weights, untuned
+
+    def send(self, endpoint: Endpoint, body: Body) -> Reply:
+        from .. import wire
+
+        folder, prefix = server_folder(self.weights), []
+        if self.untuned:  # it gets no prefix, as those on disk were read with the adapter on
+            body = body | {"lora": [{"id": 0, "scale": 0.0}]}
+        elif "tools" not in body:
             prefix = _prefix(folder, body["messages"])
         file = _file(folder, prefix)
         if prefix and not file.exists():
@@ -44,34 +47,22 @@ class EmbeddedClient(Client):
                 if not file.exists():
                     self._read(endpoint, prefix, file)
         with _slot(endpoint, file, self.weights.slots) as slot:
-            return super().send(endpoint, body | slot)
+            return wire.complete(endpoint, body | slot, self.label)
 
     def _read(self, endpoint: Endpoint, prefix: list[Message], file: Path) -> None:
         """The question is left out, so that it is not stored."""
         from .. import wire
 
         messages = [*prefix, {"role": "user", "content": ""}]
+        body = {"model": self.served_name, "messages": messages, "max_tokens": 1, "stream": True}
         with _slot(endpoint, file, self.weights.slots) as slot:
-            wire.read_ahead(endpoint, {"model": self.served_name, "messages": messages}, slot)
+            wire.complete(endpoint, body | slot, label="")
             part = file.with_suffix(".part")
             with suppress(Fault, OSError):  # with a full disk, it is only slower
                 _move(endpoint, slot["id_slot"], "save", part)
                 part.replace(file)
                 _drop_least_used(file.parents[2])
             part.unlink(missing_ok=True)
-
-
-class Untuned(EmbeddedClient):
-    """Asks a tuned model's server with the adapter switched off, so that the base model takes no more memory."""
-
-    def __init__(self, weights: Weights) -> None:
-        super().__init__(weights)
-        self.label = weights.base
-
-    def send(self, endpoint: Endpoint, body: dict[str, Any]) -> Reply:
-        no_prefix = _file(server_folder(self.weights), [])  # those on disk were read with the adapter on
-        with _slot(endpoint, no_prefix, self.weights.slots) as slot:
-            return Client.send(self, endpoint, body | slot | {"lora": [{"id": 0, "scale": 0.0}]})
 
 
 def _file(folder: Path, prefix: list[Message]) -> Path:
@@ -89,32 +80,34 @@ def _prefix(folder: Path, messages: list[Message]) -> list[Message]:
 
 
 @contextmanager
-def _slot(endpoint: Endpoint, file: Path, slots: int) -> Iterator[dict[str, Any]]:
+def _slot(endpoint: Endpoint, file: Path, slots: int) -> Iterator[Body]:
     """Hold the slot that has this prefix, or else the one unused for longest. Gives what to add to a request."""
-    notes = [file.parents[1] / f"slot{slot}.txt" for slot in range(slots)]  # each names the prefix in its slot
+    folder = file.parents[1]
+    notes = [folder / f"slot{slot}.txt" for slot in range(slots)]  # each names the prefix in its slot
 
-    def holds(slot: int) -> bool:
-        return notes[slot].exists() and notes[slot].read_text() == file.name
+    def lacks(note: Path) -> bool:
+        return not note.exists() or note.read_text() != file.name
 
-    def order(slot: int) -> tuple[bool, float]:
-        if not notes[slot].exists():
+    def order(note: Path) -> tuple[bool, float]:
+        if not note.exists():
             return True, 0
-        return not holds(slot), notes[slot].stat().st_mtime
+        return lacks(note), note.stat().st_mtime
 
-    with waiting_for(file.parents[1] / "queue.lock"):  # or whoever has just freed a slot would always take it again
-        for slot in cycle(sorted(range(slots), key=order)):
-            if lock := take(notes[slot].with_suffix(".lock"), 0.02):
+    with waiting_for(folder / "queue.lock"):  # or whoever has just freed a slot would always take it again
+        for note in cycle(sorted(notes, key=order)):
+            if lock := take(note.with_suffix(".lock"), 0.02):
                 break
             watcher().pause()
+    slot = notes.index(note)
     try:
         with suppress(OSError):
-            if not holds(slot) and file.exists():
+            if lacks(note) and file.exists():
                 try:
                     _move(endpoint, slot, "restore", file)
                     file.touch()
                 except Fault:  # damaged, or of another llama.cpp's format. The next call makes it again.
                     file.unlink()
-            notes[slot].write_text(file.name)
+            note.write_text(file.name)
         yield {"id_slot": slot, "return_progress": True}
     finally:
         if lock:

@@ -28,19 +28,16 @@ def as_text(messages: Sequence[Message], tools: Sequence[dict[str, Any]]) -> lis
 
 def with_calls(reply: Reply) -> Reply:
     """The reply with its calls in the usual form. One whose calls cannot be read stays text."""
-    found = re.search(r"(?s)<tool_call>(.*?)</tool_call>", reply.text)
-    if not found:
-        return reply
-    try:
-        calls = [
-            {"name": call["name"], "arguments": json.dumps(call["arguments"])}
-            for call in json.loads(found[1], strict=False)
-        ]
-    except (ValueError, KeyError, TypeError):
-        calls = []
-    numbered = tuple({"id": f"call_{n}", "type": "function", "function": call} for n, call in enumerate(calls, 1))
+    calls = []
+    if found := re.search(r"(?s)<tool_call>(.*?)</tool_call>", reply.text):
+        try:
+            for number, call in enumerate(json.loads(found[1], strict=False), 1):
+                function = {"name": call["name"], "arguments": json.dumps(call["arguments"])}
+                calls.append({"id": f"call_{number}", "type": "function", "function": function})
+        except (ValueError, KeyError, TypeError):
+            return reply
     if calls:
-        return replace(reply, text="", tool_calls=numbered)
+        return replace(reply, text="", tool_calls=tuple(calls))
     return reply
 
 

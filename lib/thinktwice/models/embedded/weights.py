@@ -1,24 +1,23 @@
 """Where a local model's GGUF file is, and how to get it if it is not there yet."""
 
-import hashlib
 import re
 import shutil
-import tomllib
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+from ...datafiles import read_toml
 from ...errors import ModelError
 from ...language import t
-from ...settings import digest, models_folder
+from ...settings import digest, models_folder, sha256_of
 from ...store import Store
 from ..locks import waiting_for
 from ..watch import watcher
 from .hub import HUB_REFERENCE, fetch_gguf, hub_url
 
-CATALOGUE = tomllib.loads(Path(__file__).with_name("models.toml").read_text(encoding="utf-8"))
+CATALOGUE = read_toml(Path(__file__).with_name("models.toml"))
 SMALL = "SmolLM2-360M-Instruct"
 REPAIRED = "embedded:repaired"  # lesson 07's tuned model. benchmarks/repair.py made its adapter
 EMBEDDED_REPLY_TOKENS = 400  # these small models can loop, and each token takes time
@@ -65,7 +64,7 @@ def find_weights(name: str) -> Weights | None:
     if reference := HUB_REFERENCE.fullmatch(name):
         title = reference["file"] or name[reference.start("repo") :]
         path = models_folder() / f"{re.sub(r'[^A-Za-z0-9.-]', '_', title)}-{digest(name)[:8]}.gguf"
-        return Weights(title, path, name, lambda path: fetch_gguf(reference, path))
+        return Weights(title, path, name, partial(fetch_gguf, reference))
     if name.startswith(("hf:", "embedded:")):
         aliases = ", ".join([*(entry["aliases"][-1] for entry in CATALOGUE.values()), REPAIRED])
         raise ModelError(
@@ -88,13 +87,12 @@ def find_weights(name: str) -> Weights | None:
 
 def _tuned(folder: Path) -> Weights:
     """The name comes from the adapter's contents, so it shares no cached or recorded reply with any other model."""
+    adapter = folder / ADAPTER
     bases = Store(folder / TUNING).read(lambda entry: str(entry["base"]))
-    if not (bases and (base := find_weights(bases[0])) and (folder / ADAPTER).is_file()):
+    if not (bases and (base := find_weights(bases[0])) and adapter.is_file()):
         raise ModelError(t("{path} holds no finished tuning. Run `thinktwice tune` to the end.", path=folder), "model")
-    key = hashlib.sha256((folder / ADAPTER).read_bytes()).hexdigest()
-    return replace(
-        base, name=f"{base.name}-tuned-{key[:8]}", address=key, adapter=str(folder / ADAPTER), base=base.name
-    )
+    key = sha256_of(adapter)
+    return replace(base, name=f"{base.name}-tuned-{key[:8]}", address=key, adapter=str(adapter), base=base.name)
 
 
 def published_folder(title: str) -> Path:
@@ -104,9 +102,11 @@ def published_folder(title: str) -> Path:
 
 def needs(entry: dict[str, Any]) -> str:
     """What a model of the catalogue asks of this computer."""
-    sizes = {"size": entry["size"] / 1e9, "disk": entry["disk"] / 1e3, "memory": entry["memory"] / 1e3}
     return t(
-        "a one-time download of {size:.1f} GB, then {disk:.1f} GB of disk and about {memory:.1f} GB of memory", **sizes
+        "a one-time download of {size:.1f} GB, then {disk:.1f} GB of disk and about {memory:.1f} GB of memory",
+        size=entry["size"] / 1e9,
+        disk=entry["disk"] / 1e3,
+        memory=entry["memory"] / 1e3,
     )
 
 
