@@ -101,6 +101,14 @@ def test_a_wrong_file_is_never_kept(server, tmp_path, response, words):
     assert not list(tmp_path.glob("w*"))
 
 
+@pytest.mark.parametrize("status", [300, 302, 304])
+def test_a_redirect_that_leads_nowhere_is_not_taken_for_the_file(server, tmp_path, status):
+    server.get = lambda _: Raw(status)
+    with pytest.raises(tt.ThinkTwiceError, match=str(status)):
+        download(f"{server.origin}/w", tmp_path / "w")
+    assert not list(tmp_path.glob("w*"))
+
+
 def test_with_no_network_the_size_is_stated_and_recordings_are_offered(monkeypatch, capsys):
     monkeypatch.setattr("shutil.disk_usage", lambda folder: SimpleNamespace(free=1e11))
     with socket.socket() as closed:

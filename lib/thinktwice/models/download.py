@@ -78,10 +78,11 @@ def _attempt(url: str, part: Path, sha256: str, token: str) -> Refused | None:
 
 def _fetch(url: str, part: Path, pinned: bool, token: str) -> bool:
     """Returns whether it built on an earlier try, which needs a checksum or the same version of the file."""
-    version = ""
+    version, done = "", 0
     with suppress(FileNotFoundError):
         version = _version_file(part).read_text(encoding="utf-8", errors="replace")
-    done = _size(part) if pinned or version else 0
+    if pinned or version:
+        done = _size(part)
     headers = {"Accept-Encoding": "identity"}
     if done:
         headers["Range"] = f"bytes={done}-"
@@ -106,7 +107,7 @@ def _fetch(url: str, part: Path, pinned: bool, token: str) -> bool:
 
 def _require_a_file(response: httpx2.Response) -> None:
     status = response.status_code
-    if response.is_error:
+    if not response.is_success:
         meaning = translated(MEANINGS.get(status, t("a fault of its own, so try again later")))
         cause = t("the server answered {status_code}: {meaning}", status_code=status, meaning=meaning)
         raise Refused(cause, passing=status in (408, 429) or status >= 500)
