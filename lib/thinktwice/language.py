@@ -52,7 +52,9 @@ def phrase(english: str, /, **values: object) -> Phrase:
 
 def translated(message: object) -> str:
     """A phrase, or a status such as "truncated", in the reader's language. Any other text stays as it is."""
-    text = message if isinstance(message, str) else str(message)  # a str() of its own may give a phrase
+    text = message
+    if not isinstance(text, str):
+        text = str(text)
     if not isinstance(text, Phrase):
         return t(text)
     phrases = {name: translated(value) for name, value in text.values.items() if isinstance(value, Phrase)}

@@ -44,7 +44,9 @@ def connect(
     if mode not in (None, *MODES):
         raise ModelError(f"The mode {mode!r} is not known. Use auto, replay or live.", "settings")
     calls, limit = number_setting("THINKTWICE_MAX_CALLS"), int(number_setting("THINKTWICE_REPLY_TOKENS") or 0)
-    budget = budget or Budget(calls=None if calls is None else int(calls))
+    if budget is None and calls is not None:
+        budget = Budget(calls=int(calls))
+    budget = budget or Budget()
     if callable(name):
         return as_model(name, budget)
 

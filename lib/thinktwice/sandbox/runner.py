@@ -52,7 +52,9 @@ def _attempt(
         result = Run(stop.status, error=stop.message, error_line=stop.line or streams.running_loop())
     last_steps = streams.notes("last step")
     if streams.notes("left out"):
-        result = replace(result, left_out="middle" if wanted and last_steps else "end")
+        result = replace(result, left_out="end")
+    if wanted and last_steps:
+        result = replace(result, left_out="middle")
     return replace(result, trace=streams.steps(), output=streams.output(), code=code), last_steps
 
 

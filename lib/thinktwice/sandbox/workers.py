@@ -38,7 +38,9 @@ def execute(program: Prepared, limits: Limits, streams: Streams) -> Any:
     except (monty.MontyRuntimeError, monty.MontySyntaxError) as error:
         frames = error.traceback()
         lines = [frame.line for frame in frames if frame.filename == PROGRAM_FILE]
-        line = program.original_line(lines[-1]) if lines else None
+        line = None
+        if lines:
+            line = program.original_line(lines[-1])
         raise messages.explain(error.exception(), line, len(frames), program.code, limits) from None
     except monty.MontyError as error:
         if isinstance(error, monty.MontyCrashedError) and error.timed_out:

@@ -30,8 +30,10 @@ class EmbeddedClient(Client):
     """With `untuned`, it asks a tuned model's server to switch the adapter off, so the base takes no more memory."""
 
     def __init__(self, weights: Weights, untuned: bool = False) -> None:
-        super().__init__(partial(locate, weights), weights.name, weights.base if untuned else weights.name, ours=True)
+        super().__init__(partial(locate, weights), weights.name, weights.name, ours=True)
         self.weights, self.untuned = weights, untuned
+        if untuned:
+            self.label = weights.base
 
     def send(self, endpoint: Endpoint, body: Body) -> Reply:
         from .. import wire
