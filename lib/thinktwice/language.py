@@ -3,6 +3,8 @@
 import re
 from collections.abc import Mapping
 from functools import cache
+from gettext import GNUTranslations, NullTranslations
+from io import BytesIO
 from pathlib import Path
 
 from .errors import ThinkTwiceError
@@ -62,21 +64,23 @@ def translated(message: object) -> str:
 
 
 def translate(language: str, english: str, values: Mapping[str, object]) -> str:
-    text = english
-    if language != "en":
-        text = _catalogue(language).get(english, english)
+    if english and language != "en":
+        text = catalogue(language).gettext(english)
+    else:
+        text = english
     if values:
         return text.format(**values)
     return text
 
 
 @cache
-def _catalogue(language: str) -> dict[object, str]:
-    """The translations in locale/LANGUAGE/*.po. They are not compiled, so there is no binary file to fall behind."""
+def catalogue(language: str) -> NullTranslations:
+    """locale/LANGUAGE/*.po, compiled in memory, so that there is no binary file to fall behind."""
+    from babel.messages.mofile import write_mo
     from babel.messages.pofile import read_po
 
-    texts: dict[object, str] = {}
-    for path in Path(__file__).with_name("locale").glob(f"{language}/*.po"):
-        with path.open("rb") as file:
-            texts |= {one.id: str(one.string) for one in read_po(file) if one.id and one.string and not one.fuzzy}
-    return texts
+    translations = NullTranslations()
+    for path in sorted((Path(__file__).with_name("locale") / language).glob("*.po")):
+        write_mo(compiled := BytesIO(), read_po(BytesIO(path.read_bytes())))
+        translations.add_fallback(GNUTranslations(BytesIO(compiled.getvalue())))
+    return translations
