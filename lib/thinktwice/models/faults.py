@@ -99,8 +99,8 @@ def _kind(status: int, codes: set[str], detail: str) -> str:
     for kind, known in SIGNS["codes"].items():
         if codes.intersection(known):
             return kind
-    if kind := SIGNS["statuses"].get(str(status)):
-        return str(kind)
+    if by_status := SIGNS["statuses"].get(str(status)):
+        return str(by_status)
     if status >= 500:
         return "server"
     for kind, phrases in SIGNS["phrases"].items():
