@@ -28,7 +28,7 @@ if not ISOLATED:
 
 def notebook(folder, lesson, **sources):
     """A notebook, with the cells of these ids given new code, or deleted if it is None."""
-    book = nbformat.read(ROOT / folder / f"{LESSONS[lesson][0]}.ipynb", 4)
+    book = nbformat.read(ROOT / folder / f"{LESSONS[lesson].stem}.ipynb", 4)
     for cell in book.cells:
         cell.source = sources.pop(cell.id.replace("-", "_"), cell.source)
     assert not sources

@@ -6,13 +6,14 @@ import sys
 import nbformat
 import pytest
 from exercise_work import LESSON_OF, ROOT, changed, notebook, source, work
+from test_language import entries
 
 import thinktwice as tt
 from thinktwice.course import exercises as ex
 from thinktwice.course.exercises import checking, saved
 from thinktwice.course.exercises.build import build, exercise_from
-from thinktwice.course.exercises.lessons import LESSONS, exercises_of, find_exercise
-from thinktwice.course.exercises.quizzes import mark_quiz
+from thinktwice.course.exercises.lessons import EXERCISES, LESSONS, exercises_of, find_exercise, judge
+from thinktwice.course.exercises.quizzes import QUIZZES, mark_quiz
 from thinktwice.course.grading import speaking
 from thinktwice.course.record import execute
 
@@ -206,7 +207,7 @@ OTHER_WAYS = [
 
 
 def verdict(name, code):
-    return checking.judge(find_exercise(name), work(name, code))
+    return judge(find_exercise(name), work(name, code))
 
 
 @pytest.mark.parametrize("name", LESSON_OF)
@@ -230,7 +231,7 @@ def test_another_right_approach_passes(name, code):
 @pytest.mark.parametrize("name", LESSON_OF)
 def test_nonsense_fails_with_a_message(name):
     for nonsense in None, 3, "", [], {}, [[1]], lambda *_: None, lambda *_: object(), lambda *_: sys.exit():
-        result = checking.judge(find_exercise(name), nonsense)
+        result = judge(find_exercise(name), nonsense)
         assert result.state == "failed" and result.message
 
 
@@ -288,6 +289,23 @@ def test_a_quiz_has_one_right_choice_and_explains_each(lesson):
 def test_a_verdict_is_in_the_readers_language():
     with speaking("zh"):
         assert "应该返回 693" in verdict("vote", "def majority(a): return 1").message
+
+
+def test_the_catalogue_holds_exactly_the_titles_nudges_and_quiz_texts():
+    texts = [why for quiz in QUIZZES.values() for question in quiz for why in question["why"].values()]
+    for exercise in EXERCISES.values():
+        case = exercise.cases[0]
+        key = case.get("key", [])
+        texts += [exercise.title, *case.get("nudges", [])]
+        texts += [nudge for _, nudge in (key.values() if isinstance(key, dict) else key)]
+    chinese = entries("exercises.po")
+    assert chinese.keys() == set(texts) and all(chinese.values())
+
+
+def test_a_function_that_changes_its_arguments_spoils_no_later_check():
+    emptied = "def answer_call(request):\n    request.clear()"
+    assert verdict("tool-call", emptied).state == "failed"
+    assert verdict("tool-call", source("solutions", "tool-call")).state == "passed"
 
 
 def essentials(book):

@@ -15,7 +15,7 @@ import pytest
 from exercise_work import GRADE, ISOLATED, ROOT, changed, notebook, source
 
 from thinktwice.cli import main
-from thinktwice.course.exercises.lessons import LESSONS
+from thinktwice.course.exercises.lessons import LESSONS, exercises_of
 from thinktwice.course.grading import grade, running, submissions
 from thinktwice.course.grading.reading import read_work
 from thinktwice.course.grading.submissions import Submission, find_submissions
@@ -61,7 +61,8 @@ def test_solutions_get_full_marks_and_untouched_exercises_none(folder, share, ca
     assert main([*GRADE, *paths, "--json"]) == 0
     results = json.loads(capsys.readouterr().out)
     assert [(Path(r["file"]).stem, r["score"], r["max_score"], r["notes"]) for r in results] == [
-        (stem, share * len(exercises()), len(exercises()), []) for stem, exercises in LESSONS.values()
+        (path.stem, share * len(exercises_of(lesson)), len(exercises_of(lesson)), [])
+        for lesson, path in LESSONS.items()
     ]
 
 
@@ -256,10 +257,11 @@ def test_nbgrader_releases_and_autogrades_the_notebooks(tmp_path):
         (folder := Path(*folders, "course")).mkdir(parents=True, exist_ok=True)
         nbformat.write(book, folder / f"{stem}.ipynb")
 
-    for lesson, (stem, _) in LESSONS.items():
+    stems = {lesson: path.stem for lesson, path in LESSONS.items()}
+    for lesson, stem in stems.items():
         hand_in(notebook("solutions", lesson), stem, "source")
     nbgrader("generate_assignment", "course", "--CourseDirectory.course_id=think-twice")
-    for lesson, (stem, _) in LESSONS.items():
+    for lesson, stem in stems.items():
         released = nbformat.read(Path("release", "course", f"{stem}.ipynb"), 4)
         assert not any(word in cell.source for cell in released.cells for word in ("Explanation", "BEGIN", "require("))
         hand_in(released, stem, "submitted", "released")
@@ -267,7 +269,7 @@ def test_nbgrader_releases_and_autogrades_the_notebooks(tmp_path):
         for cell in released.cells:
             cell.source = answers.get(cell.id, cell.source)
         hand_in(released, stem, "submitted", "solved")
-    hand_in(notebook("exercises", "05"), LESSONS["05"][0], "submitted", "untouched")
+    hand_in(notebook("exercises", "05"), stems["05"], "submitted", "untouched")
     nbgrader("autograde", "course", "--CourseDirectory.course_id=think-twice")
     with Gradebook(f"sqlite:///{tmp_path / 'gradebook.db'}", "think-twice") as book:
         scores = {s.student_id: s.score for s in book.assignment_submissions("course")}

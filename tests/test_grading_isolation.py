@@ -20,8 +20,7 @@ from test_exercises import MISTAKES, OTHER_WAYS
 from test_grading import NAME, data, graded, missed, rows, zipped
 
 from thinktwice.cli import main
-from thinktwice.course.exercises.checking import judge
-from thinktwice.course.exercises.lessons import find_exercise
+from thinktwice.course.exercises.lessons import find_exercise, judge
 from thinktwice.course.grading import isolation, marker, running, submissions
 from thinktwice.course.grading.reading import read_work
 from thinktwice.course.grading.submissions import find_submissions
@@ -142,10 +141,10 @@ for number in range(3, 30):
 PASSES = "".join(json.dumps({"step": n, "state": "passed", "message": ""}) + "\n" for n in range(40))
 CHEATS = {
     "a changed check": """
-from thinktwice.course.exercises import checking, lesson05
-for name in "clauses", "read_audit", "compute_interval", "split", "rule_by_rule":
-    setattr(lesson05, name, lambda work: None)
-breakable = targets = interval = split_by_scene = coverage = 1
+from thinktwice.course.exercises import lessons
+for name in lessons.CHECKS:
+    lessons.CHECKS[name] = lambda work, **case: None
+breakable = targets = interval = split_by_scene = coverage = print
 """,
     "a forged log": to_every_open_file(PASSES + '{"step": null}\n'),
     "an answer that equals anything": """
@@ -188,13 +187,13 @@ def test_a_notebook_that_keeps_crashing_has_a_limited_time_and_keeps_what_it_ear
 @pytest.mark.filterwarnings("ignore::ResourceWarning")
 def test_every_known_mistake_and_other_way_gets_the_verdict_that_it_gets_in_the_notebook():
     answers = [(name, changed(name, old, new)) for name in MISTAKES for old, new, _ in MISTAKES[name]]
-    student = marker.start_student("en", isolated=True)
-    with student.channel.incoming, student.channel.outgoing:  # closing these ends it
+    worker = marker.start_worker("en", isolated=True)
+    with worker.incoming, worker.outgoing:  # closing these ends it
         for name, code in answers + OTHER_WAYS:
             if name in BUILT_ON:
-                student.run(source("solutions", BUILT_ON[name]))
-            student.run(code)
-            assert marker.check(student, name).state == judge(find_exercise(name), work(name, code)).state, code
+                worker.ask(["cell", source("solutions", BUILT_ON[name])])
+            worker.ask(["cell", code])
+            assert marker.check(worker, name).state == judge(find_exercise(name), work(name, code)).state, code
 
 
 @needs_isolation

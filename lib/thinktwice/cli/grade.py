@@ -14,7 +14,6 @@ from ..course.assignments import ASSIGNMENTS
 from ..course.grading import TIMEOUT, Grade, grade, without_spares
 from ..course.grading.isolation import require_isolation
 from ..course.grading.journal import Journal
-from ..course.grading.reading import read_work
 from ..course.grading.reports import most_missed, write_reports
 from ..course.grading.submissions import Submission, find_submissions
 from ..course.grading.trial import Trial
@@ -113,7 +112,7 @@ def trial_from(options: argparse.Namespace, submissions: list[Submission]) -> Tr
         return None
     if not (options.model and (options.seed or options.items) and options.n):
         raise ThinkTwiceError("Unseen items need --model, and --items FILE or --seed SECRET with --n above 0.")
-    lessons = {read_work(submission.data or b"", submission.name).lesson for submission in submissions}
+    lessons = {submission.work.lesson for submission in submissions}
     tasks = {lesson: task for lesson, task in ASSIGNMENTS.items() if lesson in lessons}
     if not tasks:
         raise ThinkTwiceError("--model scores assignments, and none was handed in. Grade these without it.")

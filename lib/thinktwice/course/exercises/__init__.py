@@ -12,10 +12,10 @@ from ...views.charts import chart
 from ...views.parts import View, card, join, prose, small, table, title
 from ..assignments import ASSIGNMENTS, POINTS, Mark, Method, labelled_drafts
 from . import saved
+from .answers import report_facts
 from .cards import state_badge, state_name, verdict_card
-from .checking import Marking, judge, punctuation_hint
-from .lesson02 import report_facts
-from .lessons import LESSONS, exercises_of, find_exercise
+from .checking import Marking, punctuation_hint
+from .lessons import LESSONS, exercises_of, find_exercise, judge
 from .quizzes import mark_quiz
 
 __all__ = ["POINTS", "check", "labelled_drafts", "measure", "progress", "quiz", "report_facts", "require"]
@@ -29,21 +29,21 @@ def check(name: str, work: object) -> None:
         saved.keep(name, verdict.state)
     except ThinkTwiceError as error:
         warning = small(str(error))
-    display(View(join(verdict_card(exercise.title, verdict), warning), _summary(exercise.title, verdict)))
+    display(_verdicts({t(exercise.title): verdict}, warning))
 
 
 def require(name: str, work: object) -> None:
     """The same check as an assertion, which is what nbgrader scores."""
     exercise = find_exercise(name)
-    if (verdict := judge(exercise, work)).state != "passed":
-        raise AssertionError(_summary(exercise.title, verdict))
+    verdict = judge(exercise, work)
+    if verdict.state != "passed":
+        raise AssertionError(_verdicts({t(exercise.title): verdict}).summary)
 
 
 def quiz(lesson: str, choices: object) -> View:
     """Say of each choice why it is right or wrong."""
-    verdicts = {t("Question {number}", number=number): v for number, v in mark_quiz(lesson, choices).items()}
-    summary = "; ".join(_summary(heading, verdict) for heading, verdict in verdicts.items())
-    return View(join(*(verdict_card(heading, verdict) for heading, verdict in verdicts.items())), summary)
+    marks = mark_quiz(lesson, choices)
+    return _verdicts({t("Question {number}", number=number): marks[number] for number in marks})
 
 
 def measure(assignment: str, method: Method, model: Model, n: int = 10) -> View:
@@ -65,27 +65,36 @@ def measure(assignment: str, method: Method, model: Model, n: int = 10) -> View:
     return View(join(bars, prose(gap, f" p = {paired.p_value:.2f}"), table([t("Item"), *marks], rows)), bars.summary)
 
 
-def _result(result: object, mark: Mark) -> str:
-    return f"{translated(mark) if isinstance(mark, str) else '✓' if mark else '✗'} {'–' if result is None else result}"
-
-
 def progress(lesson: str | None = None) -> View:
     """The best result so far for each exercise of one lesson, or of them all."""
-    best, cards, headings = saved.load(), [], []
-    for number in LESSONS if lesson is None else [lesson]:
-        states = {exercise.title: best.get(exercise.name, "untried") for exercise in exercises_of(number)}
-        passed = list(states.values()).count("passed")
-        headings.append(
-            t("Lesson {lesson}: {passed} of {total} passed", lesson=number, passed=passed, total=len(states))
+    if lesson is not None and lesson not in LESSONS:
+        known = ", ".join(map(repr, LESSONS))
+        raise ThinkTwiceError(
+            t("Lesson {lesson} has no exercises. Use one of {known}.", lesson=repr(lesson), known=known)
         )
+    best, cards, headings = saved.load(), [], []
+    for number in [lesson] if lesson else LESSONS:
+        states = {t(exercise.title): best.get(exercise.name, "untried") for exercise in exercises_of(number)}
+        passed = list(states.values()).count("passed")
+        heading = t("Lesson {lesson}: {passed} of {total} passed", lesson=number, passed=passed, total=len(states))
         rows = [[name, state_badge(state)] for name, state in states.items()]
         results = table([t("Exercise"), t("Best result")], rows, ["60%", ""])
-        cards.append(card(title(headings[-1]), results, hue="good" if passed == len(states) else "plain"))
+        cards.append(card(title(heading), results, hue="good" if passed == len(states) else "plain"))
+        headings.append(heading)
     return View(join(*cards), "; ".join(headings))
 
 
-def _summary(heading: str, verdict: Marking) -> str:
-    return f"{heading}: {state_name(verdict.state)}. {verdict.message}".strip()
+def _verdicts(verdicts: dict[str, Marking], warning: object = None) -> View:
+    """A card for each verdict, under its heading."""
+    cards, lines = [], []
+    for heading, verdict in verdicts.items():
+        cards.append(verdict_card(heading, verdict))
+        lines.append(f"{heading}: {state_name(verdict.state)}. {verdict.message}".strip())
+    return View(join(*cards, warning), "; ".join(lines))
+
+
+def _result(result: object, mark: Mark) -> str:
+    return f"{translated(mark) if isinstance(mark, str) else '✓' if mark else '✗'} {'–' if result is None else result}"
 
 
 def _hint_after_cell(result: ExecutionResult | None) -> None:

@@ -1,41 +1,87 @@
-"""Which exercises belong to which lesson."""
+"""The exercises, as the files in cases/ give them.
 
+Each has a `title`, the `variable` in which the notebook keeps the learner's work, a `check` and some `cases`. The check
+is a function of answers.py, functions.py or scripted.py, and is called with the work and the fields of each case in
+turn. The Chinese of the titles and nudges is in locale/zh/exercises.po.
+"""
+
+import copy
+import io
+from collections.abc import Mapping
+from contextlib import redirect_stderr, redirect_stdout
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ...datafiles import read_toml
 from ...errors import ThinkTwiceError
 from ...language import t
-from . import building, lesson01, lesson02, lesson03, lesson04, lesson05, lesson07
-from .checking import Exercise
+from . import answers, functions, scripted
+from .checking import Marking, Wrong, has_own_code, need, plain
 
-LESSONS = {
-    "01": ("01_pal_bottle_problem", lesson01.exercises),
-    "02": ("02_self_refine_weekly_report", lesson02.exercises),
-    "03": ("03_ali_agent_singapore_mrt", lesson03.exercises),
-    "04": ("04_compute_then_polish", lesson04.exercises),
-    "05": ("05_audit_your_own_rules", lesson05.exercises),
-    "07": ("07_repair_what_you_found", lesson07.exercises),
-    "A1": ("A1_build_pal", building.pal),
-    "A2": ("A2_build_self_refine", building.refine),
-    "A3": ("A3_build_ali_agent", building.ali),
+CHECKS = answers.CHECKS | functions.CHECKS | scripted.CHECKS
+LESSONS = {path.name[:2]: path for path in sorted(Path(__file__).with_name("cases").glob("[!.]*.toml"))}
+
+
+@dataclass(frozen=True)
+class Exercise:
+    name: str  # also the id of its answer cell
+    lesson: str
+    title: str  # in English
+    variable: str
+    check: str
+    cases: list[dict[str, Any]]
+
+
+EXERCISES = {
+    name: Exercise(name, lesson, **fields)
+    for lesson, path in LESSONS.items()
+    for name, fields in read_toml(path).items()
 }
 
 
-def exercises_of(lesson: str) -> list[Exercise]:
-    """A lesson's exercises, with their titles in the reader's language."""
-    if lesson not in LESSONS:
-        known = ", ".join(map(repr, LESSONS))
-        raise ThinkTwiceError(
-            t("Lesson {lesson} has no exercises. Use one of {known}.", lesson=repr(lesson), known=known)
-        )
-    return LESSONS[lesson][1]()
+def judge(exercise: Exercise, work: object) -> Marking:
+    """Try a learner's work on every case, and turn whatever happens into a verdict."""
+    blanks = [work is ...]
+    if isinstance(work, Mapping):
+        blanks = [value is ... for value in work.values()]
+    if blanks and all(blanks):
+        return Marking("untried")
+    printed = io.StringIO()
+    try:
+        need(not any(blanks), t("Part of your answer is still blank. Replace every ... with an answer."))
+        if exercise.check not in answers.CHECKS:
+            need(callable(work), t("This exercise needs a function. Keep the line that starts with def."))
+        with redirect_stdout(printed), redirect_stderr(printed):
+            work = plain(work)
+            for case in copy.deepcopy(exercise.cases):  # a learner's function may change what it is given
+                CHECKS[exercise.check](work, **case)
+    except NotImplementedError as error:
+        if has_own_code(error):
+            return Marking("failed", t("Delete the line `raise NotImplementedError()`. It stops your function."))
+        return Marking("untried")
+    except Wrong as wrong:
+        if output := printed.getvalue()[-500:].strip():
+            return Marking("failed", "\n".join([str(wrong), t("Your code last printed:"), output]))
+        return Marking("failed", str(wrong))
+    except ThinkTwiceError as error:  # the kit's own trouble, such as a sandbox that cannot start
+        return Marking("failed", str(error))
+    except Exception:  # such as an array where a number belongs
+        return Marking("failed", t("Your answer is not in the form that the goal asks for. Read the goal again."))
+    return Marking("passed")
+
+
+def exercises_of(lesson: str | None) -> list[Exercise]:
+    return [exercise for exercise in EXERCISES.values() if exercise.lesson == lesson]
 
 
 def find_exercise(name: str) -> Exercise:
-    known = {exercise.name: exercise for lesson in LESSONS for exercise in exercises_of(lesson)}
-    if name not in known:
+    if name not in EXERCISES:
         raise ThinkTwiceError(
             t(
                 "There is no exercise {name}. Use one of {known}, or get the newer version of your notebook.",
                 name=repr(name),
-                known=", ".join(known),
+                known=", ".join(EXERCISES),
             )
         )
-    return known[name]
+    return EXERCISES[name]

@@ -1,34 +1,28 @@
 """Grade exercise notebooks with the course's own checks."""
 
 import os
-import re
 import warnings
 from collections import Counter
 from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
-from pathlib import Path
+from dataclasses import dataclass
 from threading import Event
-from typing import Any
 
 from ...language import reader_language, set_language, t
 from ...measure import Rate
 from ...settings import digest
-from ..assignments import Mark
 from ..exercises.checking import Marking
-from ..exercises.lessons import LESSONS, exercises_of
+from ..exercises.lessons import exercises_of
 from ..exercises.saved import STATES
-from .isolation import require_isolation
 from .journal import Journal
-from .platforms import Owner
-from .reading import Work, asks_check, defines, read_work, unknown_checks
-from .running import Action, Log, Terms, run_steps
+from .platforms import guess_owner
+from .reading import Work, asks_check, defines, unknown_checks
+from .running import Log, Terms, run_steps
 from .submissions import Submission
-from .trial import Trial
+from .trial import Entry, Step, Trial
 
 TIMEOUT = 20.0
-COURSE_FOLDERS = ("exercises", "notebooks", "zh")  # no student is called so
 
 
 @dataclass(frozen=True)
@@ -39,9 +33,9 @@ class Grade:
     language: str
     verdicts: dict[str, Marking]  # by exercise; each is worth one point
     notes: tuple[str, ...]
-    unseen: Rate | None = None  # an assignment's successes with a real model
-    attempt: str = ""  # these two tell which of a student's copies is the later
-    upload: int = 0
+    unseen: Rate | None  # an assignment's successes with a real model
+    attempt: str  # these two tell which of a student's copies is the later
+    upload: int
 
     @property
     def score(self) -> int:
@@ -69,31 +63,26 @@ def grade(
     isolated: bool = True,
 ) -> Generator[Grade, None, None]:
     """Each student's grade, in order. Its messages are in its notebook's language, unless one is given."""
-    if isolated:
-        require_isolation()
-    works = [read_work(submission.data or b"", submission.name) for submission in submissions]
-    plans = [_steps(work) + (trial.steps(work.lesson) if trial else []) for work in works]
-    terms = Terms(timeout, isolated, Event())
+    terms = Terms(timeout, isolated, trial, Event())
 
-    def run(submission: Submission, work: Work, steps: list[Action]) -> Log:
-        def afresh() -> list[Any]:
-            answer = trial.examiner(work.lesson, steps) if trial else None
-            return list(run_steps(steps, language or work.language, terms, answer).items())
+    def run(submission: Submission) -> tuple[list[Step], Log]:
+        steps = _steps(submission.work, trial)
+
+        def afresh() -> list[tuple[int, Entry]]:
+            return list(run_steps(steps, language or submission.work.language, terms).items())
 
         if not steps:
-            return {}
+            return [], {}
         if not journal:
-            return dict(afresh())
-        return dict(journal.once(f"notebook {digest(submission.name, steps)}", afresh))
+            return steps, dict(afresh())
+        return steps, dict(journal.once(f"notebook {digest(submission.name, steps)}", afresh))
 
     pool = ThreadPoolExecutor(min(4, os.cpu_count() or 1))
     try:
-        logs = pool.map(run, submissions, works, plans)
-        for submission, work, steps, log in zip(submissions, works, plans, logs, strict=True):
-            with speaking(language or work.language):
-                result = _mark(submission, work, steps, log)
-            for student in _owner(submission).students:
-                yield replace(result, student=student)
+        for submission, (steps, log) in zip(submissions, pool.map(run, submissions), strict=True):
+            with speaking(language or submission.work.language):
+                grades = _mark(submission, steps, log)
+            yield from grades
     finally:
         terms.stop.set()
         pool.shutdown(cancel_futures=True)
@@ -131,78 +120,81 @@ def speaking(language: str) -> Iterator[None]:
         set_language(before)
 
 
-def _steps(work: Work) -> list[Action]:
+def _steps(work: Work, trial: Trial | None) -> list[Step]:
     """Each answer is checked where the notebook checks it, and again at the end. The better result counts."""
     if not (work.lesson and work.cells):
         return []
-    checks = [("check", exercise.name) for exercise in exercises_of(work.lesson)]
-    steps: list[Action] = []
+    names, steps = [exercise.name for exercise in exercises_of(work.lesson)], []
     for code in work.cells:
-        steps += [("cell", code), *(check for check in checks if asks_check(code, check[1]))]
-    return steps + checks
+        steps.append(("cell", code))
+        steps += [("check", name) for name in names if asks_check(code, name)]
+    steps += [("check", name) for name in names]
+    if trial:
+        steps += trial.steps(work.lesson)
+    return steps
 
 
-def _mark(submission: Submission, work: Work, steps: list[Action], log: Log) -> Grade:
-    verdicts = {exercise.name: Marking("untried") for exercise in (exercises_of(work.lesson) if work.lesson else [])}
+def _mark(submission: Submission, steps: list[Step], log: Log) -> list[Grade]:
+    """A grade for each student who handed this in."""
+    work, notes = submission.work, _notes_on_file(submission)
+    verdicts, marks, cell = {}, [], 0
+    for exercise in exercises_of(work.lesson):
+        verdicts[exercise.name] = Marking("untried")
+        if defines(work.prose, exercise.variable) and not defines(work.code, exercise.variable):
+            message = t("This answer is in a Markdown or raw cell, so it did not run. Change the cell's type to Code.")
+            verdicts[exercise.name] = Marking("failed", message)
+            notes.append(f"{t(exercise.title)}: {message}")
     fates = {
         "time": t("It ran for too long."),
         "memory": t("It used too much memory."),
         "processes": t("It started too many processes."),
         "crash": t("It crashed Python."),
     }
-    notes, cell = _notes_on_file(submission, work), 0
-    marks: list[Mark] = []
-    for exercise in exercises_of(work.lesson) if work.lesson else []:
-        if defines(work.prose, exercise.variable) and not defines("\n".join(work.cells), exercise.variable):
-            message = t("This answer is in a Markdown or raw cell, so it did not run. Change the cell's type to Code.")
-            verdicts[exercise.name] = Marking("failed", message)
-            notes.append(f"{exercise.title}: {message}")
     for number, (kind, text) in enumerate(steps):
         entry = log.get(number, {})
-        fate = fates.get(entry.get("fate", ""))
+        cause = fates.get(entry.get("fate", "")) or entry.get("error")
         if kind == "cell":
             cell += 1
-            if cause := fate or entry.get("error"):
+            if cause:
                 start = text.strip().partition("\n")[0][:60]
                 notes.append(
                     t("Code cell {cell} ({start}) did not finish. {cause}", cell=cell, start=start, cause=cause)
                 )
         elif kind == "item":
             marks.append(entry.get("mark", False))
-            if cause := fate or entry.get("error"):
+            if cause:
                 notes.append(t("Your method did not finish an unseen item. {cause}", cause=cause))
-        elif fate or "state" in entry:
-            verdict = Marking("failed", fate) if fate else Marking(entry["state"], entry["message"])
+        elif cause or "state" in entry:
+            verdict = Marking("failed", cause) if cause else Marking(entry["state"], entry["message"])
             verdicts[text] = max(verdict, verdicts[text], key=lambda v: STATES.index(v.state))
-    owner, unseen = _owner(submission), Rate.of(marks) if marks else None
-    once = tuple(dict.fromkeys(notes))
-    return Grade(
-        submission.file, "", work.lesson, reader_language(), verdicts, once, unseen, owner.attempt, owner.upload
-    )
+    owner = submission.owner or guess_owner(submission.file, submission.name)
+    once, unseen = tuple(dict.fromkeys(notes)), Rate.of(marks) if marks else None
+    return [
+        Grade(
+            submission.file,
+            student,
+            work.lesson,
+            reader_language(),
+            verdicts,
+            once,
+            unseen,
+            owner.attempt,
+            owner.upload,
+        )
+        for student in owner.students
+    ]
 
 
-def _notes_on_file(submission: Submission, work: Work) -> list[str]:
+def _notes_on_file(submission: Submission) -> list[str]:
+    work = submission.work
     if not submission.is_work:
         return [t("No notebook was handed in. Hand in the exercise notebook.")]
     if submission.data is None:
         return [t("This file is broken, locked or too large. Hand in the notebook again.")]
     if work.damaged:
         return [t("This file is damaged. Code cells that could be read: {count}.", count=len(work.cells))]
-    if unknown := ", ".join(sorted(unknown_checks("\n".join(work.cells)))):
+    if unknown := ", ".join(unknown_checks(work.code)):
         return [t("This notebook is from another release. These exercises were not marked: {names}.", names=unknown)]
     if not work.lesson:
         return [t("This notebook holds none of the course's exercises. Hand in the exercise notebook.")]
     return []
-
-
-def _owner(submission: Submission) -> Owner:
-    return submission.owner or Owner((_student(submission),))
-
-
-def _student(submission: Submission) -> str:
-    """The path without the course's own names. If nothing is left, the name of the nearest other folder."""
-    lessons = "|".join(stem for stem, _ in LESSONS.values())
-    rest = re.sub(rf"(?i){lessons}|\.(ipynb|zip)(\.\w+)?$", "", submission.name)
-    parts = [word for part in rest.split("/") if (word := part.strip(" _-.")) and word not in COURSE_FOLDERS]
-    folders = (folder.name for folder in Path(os.path.abspath(submission.file)).parents)
-    return "/".join(parts) or next(name for name in folders if name not in COURSE_FOLDERS)

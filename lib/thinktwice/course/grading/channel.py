@@ -1,6 +1,7 @@
-"""The line between a submission and its marker. Only plain data crosses it, so no student's object is ever marked."""
+"""The line between two processes. Only plain data crosses it, so no student's object is ever marked."""
 
 import json
+import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import IO, Any
@@ -8,9 +9,10 @@ from typing import IO, Any
 from ...errors import ModelError
 from ...models import Reply
 from ..exercises.checking import Wrong, short
+from ..exercises.scripted import Prompt
 
 MAX_MESSAGE = 2**20
-COLLECTIONS: dict[str, Any] = {"list": list, "tuple": tuple, "set": set}
+COLLECTIONS: dict[str, Any] = {"list": list, "tuple": tuple, "set": set, "dict": dict}
 ERRORS = {kind.__name__: kind for kind in (Wrong, NotImplementedError, SystemExit, ModelError, TypeError)}
 
 
@@ -20,21 +22,46 @@ class Broken(BaseException):
 
 @dataclass
 class Channel:
+    """The two ends take turns. The process that started the other speaks first."""
+
     incoming: IO[bytes]
     outgoing: IO[bytes]
 
-    def send(self, message: object) -> None:
+    def ask(self, message: object) -> Any:
+        """Send a message, and wait for the other end's next."""
         try:
             self.outgoing.write(json.dumps(message).encode() + b"\n")
             self.outgoing.flush()
         except OSError:
             raise Broken from None
+        return self.receive()
 
     def receive(self) -> Any:
         try:
             return json.loads(self.incoming.readline(MAX_MESSAGE))
         except (OSError, ValueError, RecursionError):
             raise Broken from None
+
+
+def line_to_parent() -> Channel:
+    """Take over this process's input and output, so that print() and input() do not disturb the line."""
+    channel = Channel(os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb"))
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    for stream in 0, 1:
+        os.dup2(nowhere, stream)
+    return channel
+
+
+@dataclass
+class RealModel:
+    """Stands for the real model. The grader, which has the keys, makes each call."""
+
+    reply_to: Callable[[Prompt, float, int, int], dict[str, Any]]
+
+    def chat(
+        self, prompt: Prompt, *, temperature: float = 0.0, sample: int = 0, max_tokens: int | None = None
+    ) -> Reply:
+        return Reply.restore(self.reply_to(prompt, float(temperature), int(sample), int(max_tokens or 0)), "live")
 
 
 @dataclass(eq=False)
@@ -47,51 +74,37 @@ class Opaque:
         return self.text
 
 
-def describe(value: object) -> list[Any]:
-    return ["opaque", short(value)]
-
-
-def pack(value: object, other: Callable[[Any], list[Any]] = describe) -> Any:
-    """A value as JSON that keeps tuples, sets and keys as they are. `other` packs whatever is not plain data."""
+def pack(value: object) -> Any:
+    """A value as JSON that keeps tuples, sets and keys as they are."""
     if value is None or isinstance(value, int | float | str):
         return value
     if value is ...:
         return ["blank", None]
     if isinstance(value, dict):
-        return ["dict", [[pack(key, other), pack(item, other)] for key, item in value.items()]]
+        return ["dict", [pack(pair) for pair in value.items()]]
     for name, kind in COLLECTIONS.items():
         if isinstance(value, kind):
-            return [name, [pack(item, other) for item in value]]
-    if isinstance(value, Reply):
-        return ["reply", value.stored()]
-    return other(value)
+            return [name, [pack(item) for item in value]]
+    return ["opaque", short(value)]
 
 
-def opaque(kind: str, content: object) -> object:
-    return Opaque(str(content))
-
-
-def unpack(data: Any, other: Callable[[str, Any], object] = opaque) -> Any:
+def unpack(data: Any) -> Any:
     """The reverse of `pack`."""
-    if not isinstance(data, list):
-        return data
-    kind, content = data
-    if kind == "blank":
-        return ...
-    if kind == "dict":
-        return {unpack(key, other): unpack(item, other) for key, item in content}
-    if kind in COLLECTIONS:
-        return COLLECTIONS[kind](unpack(item, other) for item in content)
-    return other(kind, content)
+    match data:
+        case "blank", _:
+            return ...
+        case "opaque", str(text):
+            return Opaque(text)
+        case kind, items:
+            return COLLECTIONS[kind](map(unpack, items))
+    return data
 
 
-def pack_error(error: BaseException) -> list[str]:
-    return [type(error).__name__, str(error)[:2000]]
+def pack_error(error: BaseException) -> list[Any]:
+    return ["raised", type(error).__name__, str(error)[:2000]]
 
 
 def unpack_error(name: str, text: str) -> BaseException:
     """An error of that name. Only the few kinds that a check or a method tells apart are the real class."""
-    if name in ERRORS:
-        return ERRORS[name](text)
-    error: Exception = type(name, (Exception,), {})(text)
-    return error
+    kind: type[BaseException] = ERRORS.get(name) or type(name[:100], (Exception,), {})
+    return kind(text[:2000])

@@ -1,15 +1,15 @@
-"""The process that marks one submission. The checks run here, and the student's code in a `worker` of its own.
+"""The process that marks one submission, a step at a time. The checks run here, and the student's code in a `worker`.
 
-It tells the grader of each step before it begins, so that the grader knows which one hung or crashed.
+Nothing that comes from the worker is trusted. At worst, it is a wrong answer.
 """
 
 import json
-import os
 import subprocess
 import sys
 import time
 from contextlib import suppress
-from dataclasses import dataclass
+from functools import partial
+from itertools import count
 from pathlib import Path
 from threading import Thread
 from typing import Any
@@ -18,83 +18,130 @@ import psutil
 
 from ...errors import ModelError
 from ...language import set_language, t
-from ...models import Reply
 from ..assignments import ASSIGNMENTS
-from ..exercises.checking import Marking, Wrong, judge
-from ..exercises.lessons import find_exercise
-from .channel import Channel
+from ..exercises.checking import Marking, Wrong
+from ..exercises.lessons import EXERCISES, judge
+from ..exercises.scripted import ScriptedModel
+from .channel import Broken, Channel, RealModel, line_to_parent, pack, pack_error, unpack, unpack_error
 from .isolation import WORK, environment, isolate
-from .student import MISSING, RealModel, Student, one_line
 
 MAX_TEXT = 20_000  # characters in a prompt, or in a method's result
 ROLES = ("system", "developer", "user", "assistant")
 
 
 def main() -> None:
-    grader = Channel(sys.stdin.buffer, os.fdopen(os.dup(1), "wb"))
-    os.dup2(2, 1)  # what a student prints must never reach the grader as a line of the log
-    plan = json.loads(sys.stdin.buffer.readline())
-    Thread(target=end_with, args=[psutil.Process(plan["grader"])], daemon=True).start()
-    set_language(plan["language"])
-    student = start_student(plan["language"], plan["isolated"])
-    passed = set()
-    for number, kind, text in plan["steps"]:
-        grader.send({"step": number})
+    grader = line_to_parent()
+    pid, language, isolated = grader.receive()
+    Thread(target=end_with, args=[psutil.Process(pid)], daemon=True).start()
+    set_language(language)
+    worker = start_worker(language, isolated)
+    entry: dict[str, object] = {}  # what happened in the last step
+    while True:
+        kind, text = grader.ask(entry)
         if kind == "cell":
-            grader.send({"step": number, "error": student.run(text)})
-        elif kind == "item":
-            grader.send({"step": number, **try_item(student, text, Calls(grader, number))})
-        elif text not in passed:
-            verdict = check(student, text)
-            if verdict.state == "passed":
-                passed.add(text)
-            grader.send({"step": number, "state": verdict.state, "message": verdict.message[:5000]})
-    grader.send({"step": None})
-    time.sleep(60)  # the grader ends this process, once it has listed its children
+            entry = {"error": one_line(worker.ask(["cell", text]) or "")}
+        elif kind == "check":
+            verdict = check(worker, text)
+            entry = {"state": verdict.state, "message": verdict.message[:5000]}
+        else:
+            entry = try_item(worker, grader, text)
 
 
-def start_student(language: str, isolated: bool) -> Student:
-    command = [sys.executable, "-c", f"from {__package__}.worker import main; main()", language]
+def start_worker(language: str, isolated: bool) -> Channel:
+    command, home = [sys.executable, "-c", f"from {__package__}.worker import main; main()"], str(Path.cwd())
     if isolated:
-        command, home = isolate([*command, "isolated"]), WORK
-    else:
-        command, home = [*command, "trusted"], str(Path.cwd())
-    worker = subprocess.Popen(command, env=environment(home), stdin=subprocess.PIPE, stdout=subprocess.PIPE)
-    assert worker.stdout and worker.stdin
-    channel = Channel(worker.stdout, worker.stdin)
-    channel.receive()  # it is ready
-    return Student(channel)
+        command, home = isolate(command), WORK
+    process = subprocess.Popen(command, env=environment(home), stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+    assert process.stdout and process.stdin
+    worker = Channel(process.stdout, process.stdin)
+    worker.ask([language, isolated])
+    return worker
 
 
-def check(student: Student, name: str) -> Marking:
-    exercise = find_exercise(name)
-    work = student.get(exercise.variable)
-    if work is MISSING:
-        return Marking("untried", t("Your notebook does not define {name}.", name=exercise.variable))
-    return judge(exercise, work)
+def check(worker: Channel, name: str) -> Marking:
+    exercise = EXERCISES[name]
+    match worker.ask(["get", exercise.variable]):
+        case "missing":
+            return Marking("untried", t("Your notebook does not define {name}.", name=exercise.variable))
+        case "function":
+            return judge(exercise, partial(call, worker, exercise.variable))
+        case "value", packed:
+            return judge(exercise, unpack(packed))
+    raise Broken
 
 
-@dataclass
-class Calls:
-    """Passes one item's calls of the model on to the grader."""
+def call(worker: Channel, variable: str, *arguments: object, timed: bool = True) -> object:
+    """Call a student's function. It can call the functions and models among its arguments, which run here."""
+    message = worker.ask(["call", variable, list(map(_lend, arguments)), timed])
+    while True:
+        match message:
+            case "asked", int(place), given, named:
+                message = worker.ask(_answer(arguments[place], unpack(given), unpack(named)))
+            case "returned", value, list(after), str(printed):
+                print(printed, end="")
+                for mine, theirs in zip(arguments, map(unpack, after), strict=False):
+                    if isinstance(mine, list) and isinstance(theirs, list):  # such as a memory that was added to
+                        mine[:] = theirs
+                return unpack(value)
+            case "raised", str(name), str(text), str(printed):
+                print(printed, end="")
+                raise unpack_error(name, text)
+            case _:
+                raise Broken
 
-    grader: Channel
-    step: int
-    unscored: str | None = None  # why a call failed
 
-    def chat(self, prompt: object, temperature: float, sample: int, max_tokens: int) -> Reply:
+def _lend(argument: object) -> Any:
+    """A function or a model stays here, and the worker makes a stand-in for it."""
+    if isinstance(argument, ScriptedModel):
+        return "scripted"
+    if isinstance(argument, RealModel):
+        return "model"
+    if callable(argument):
+        return "function"
+    return ["value", pack(argument)]
+
+
+def _answer(lent: Any, given: Any, named: Any) -> list[Any]:
+    if isinstance(lent, ScriptedModel | RealModel):
+        lent = lent.reply_to
+    try:
+        return ["returned", pack(lent(*given, **named))]
+    except (Exception, Wrong) as error:
+        return pack_error(error)
+
+
+def try_item(worker: Channel, grader: Channel, step: str) -> dict[str, object]:
+    """Run an assignment's method on one item, and pass its calls of the model on to the grader."""
+    lesson, _, question = json.loads(step)
+    task, calls = ASSIGNMENTS[lesson], count(1)
+
+    def reply_to(prompt: object, temperature: float, sample: int, max_tokens: int) -> Any:
         draw = {"temperature": float(temperature), "sample": int(sample)}
-        length = int(max_tokens)
-        if not (0 <= draw["temperature"] <= 2 and 0 <= draw["sample"] < 2**31 and 0 <= length < 2**31):
+        if not (0 <= temperature <= 2 and 0 <= sample < 2**31 and 0 <= max_tokens < 2**31):
             raise ModelError(t("Use a temperature from 0 to 2, and a sample and max_tokens of 0 or more."))
-        self.grader.send({"step": self.step, "prompt": plain_prompt(prompt), "max_tokens": length, "draw": draw})
-        answer = self.grader.receive()
-        if "limit" in answer:
-            raise ModelError(t("One item may use at most {limit} calls.", **answer))
-        if "mark" in answer:
-            self.unscored = answer["mark"]
-            raise ModelError(answer["mark"])
-        return Reply.restore(answer["reply"], "live")
+        request = {"prompt": plain_prompt(prompt), "max_tokens": int(max_tokens), "draw": draw}
+        if next(calls) > task.max_calls:  # those that failed count too
+            raise ModelError(t("One item may use at most {limit} calls.", limit=task.max_calls))
+        answer = grader.ask(request)
+        if isinstance(answer, str):  # why there is no reply
+            raise ModelError(answer)
+        return answer
+
+    if worker.ask(["get", task.variable]) != "function":
+        return {}
+    try:
+        result = call(worker, task.variable, RealModel(reply_to), question, timed=False)
+    except NotImplementedError:
+        return {}
+    except SystemExit:
+        return {"error": t("It calls exit(). Grading went on with the next step.")}
+    except Wrong as wrong:
+        return {"error": one_line(wrong)}
+    except Exception as error:
+        return {"error": one_line(f"{type(error).__name__}: {error}")}
+    if isinstance(result, int | float) or (isinstance(result, str) and len(result) <= MAX_TEXT):
+        return {"result": result}
+    return {"result": None}
 
 
 def plain_prompt(prompt: Any) -> list[dict[str, str]]:
@@ -114,32 +161,9 @@ def _is_text_message(message: object) -> bool:
     return isinstance(message, dict) and message.get("role") in ROLES and isinstance(message.get("content"), str)
 
 
-def try_item(student: Student, step: str, calls: Calls) -> dict[str, object]:
-    lesson, _, question = json.loads(step)
-    variable = ASSIGNMENTS[lesson].variable
-    if not callable(student.get(variable)):
-        return {}
-    try:
-        result = student.call(variable, RealModel(calls.chat), question, timed=False)
-    except NotImplementedError:
-        return {}
-    except (Exception, SystemExit, Wrong) as error:
-        if calls.unscored:
-            return {"mark": calls.unscored}
-        return {"error": explain(error)}
-    if isinstance(result, str) and len(result) <= MAX_TEXT:
-        return {"result": result}
-    if isinstance(result, int | float):
-        return {"result": result}
-    return {"result": None}
-
-
-def explain(error: BaseException) -> str:
-    if isinstance(error, SystemExit):
-        return t("It calls exit(). Grading went on with the next step.")
-    if isinstance(error, Wrong):
-        return one_line(error)
-    return one_line(f"{type(error).__name__}: {error}")
+def one_line(text: object) -> str:
+    """A student's words, short, and unable to pass for another line of the results."""
+    return " ".join(str(text)[:500].split())
 
 
 def end_with(grader: psutil.Process) -> None:

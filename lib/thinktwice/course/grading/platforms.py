@@ -1,4 +1,4 @@
-"""Whose a file is, from the name that a teaching platform gave it in its download.
+"""Whose a file is: from the name that a teaching platform gave it in its download, or else from its path.
 
 Gradescope   submission_501/a.ipynb, and the names in submission_metadata.yml beside that folder
 Moodle       Ann Lee_77_assignsubmission_file/a.ipynb, or with _ in place of the slash
@@ -12,9 +12,13 @@ import warnings
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import Path
 
 import yaml
 
+from ..exercises.lessons import LESSONS
+
+COURSE_FOLDERS = ("exercises", "notebooks", "zh")  # no student is called so
 ROSTER = "submission_metadata.yml"
 MOODLE = re.compile(r"(?P<name>.+?)(?:_(?P<id>\d+))?_assignsubmission_")
 BLACKBOARD = re.compile(r"(?P<owner>.+?)_(?:attempt|尝试)_(?P<time>\d{4}(?:-\d\d){5})")
@@ -22,14 +26,15 @@ CANVAS = re.compile(
     r"(?P<name>[\w-]*?)_?(?:LATE_)?(?P<id>anon_[^_]+|(?<=_)[1-9]\d*)_(?:(?P<file>[1-9]\d\d+)_|(?:text|link)\.html$)"
 )
 
-Roster = dict[str, tuple[str, ...]]  # the students of each folder
-
 
 @dataclass(frozen=True)
 class Owner:
     students: tuple[str, ...]  # more than one for a group's work
     attempt: str = ""  # its time, which sorts
     upload: int = 0  # a later upload has a higher number
+
+
+Roster = dict[str, Owner]  # by folder
 
 
 def find_owners(paths: Mapping[str, str], roster: Roster) -> dict[str, Owner]:
@@ -44,13 +49,20 @@ def find_owners(paths: Mapping[str, str], roster: Roster) -> dict[str, Owner]:
     owners = {}
     for name, path in paths.items():
         for folder, entry in _steps(name):
-            if folder + entry in roster:
-                owners[name] = Owner(roster[folder + entry])
-                break
-            if owner := _moodle(entry) or _blackboard(entry, folders[folder]) or _canvas(entry, folders[folder], path):
+            owner = roster.get(folder + entry) or _moodle(entry)
+            if owner := owner or _blackboard(entry, folders[folder]) or _canvas(entry, folders[folder], path):
                 owners[name] = owner
                 break
     return owners
+
+
+def guess_owner(file: str, name: str) -> Owner:
+    """The path without the course's own names. If nothing is left, the name of the nearest other folder."""
+    lessons = "|".join(path.stem for path in LESSONS.values())
+    rest = re.sub(rf"(?i){lessons}|\.(ipynb|zip)(\.\w+)?$", "", name)
+    parts = [word for part in rest.split("/") if (word := part.strip(" _-.")) and word not in COURSE_FOLDERS]
+    folders = (folder.name for folder in Path(os.path.abspath(file)).parents if folder.name not in COURSE_FOLDERS)
+    return Owner(("/".join(parts) or next(folders),))
 
 
 def is_roster(name: str) -> bool:
@@ -65,7 +77,7 @@ def read_roster(name: str, data: bytes | None) -> Roster:
             students = []
             for person in entry[":submitters"]:
                 students.append(_label(person.get(":name"), person.get(":sid") or person.get(":email") or folder))
-            roster[name.removesuffix(ROSTER) + folder] = tuple(students) or (folder,)
+            roster[name.removesuffix(ROSTER) + folder] = Owner(tuple(students) or (folder,))
     except (yaml.YAMLError, AttributeError, KeyError, TypeError, RecursionError):
         warnings.warn(f"{name!r} cannot be read, so folders stand for its students. Download it again.", stacklevel=1)
         return {}

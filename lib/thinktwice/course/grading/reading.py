@@ -2,23 +2,25 @@
 
 import json
 import re
+from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
-from ..exercises.lessons import LESSONS, exercises_of
+from ..exercises.lessons import EXERCISES, LESSONS, exercises_of
 
 MAX_SALVAGED = 1000  # each try can read the whole file
 
 
 @dataclass(frozen=True)
 class Work:
-    cells: tuple[str, ...]  # the code; saved outputs are never read
+    cells: tuple[str, ...]  # those of code; saved outputs are never read
+    code: str  # all of it
+    prose: str  # the other cells, where an answer may have ended up
     lesson: str | None
     language: str
     damaged: bool
-    prose: str = ""  # the other cells, where an answer may have ended up
 
 
 def read_work(data: bytes, name: str) -> Work:
@@ -27,10 +29,16 @@ def read_work(data: bytes, name: str) -> Work:
         cells, damaged = list(json.loads(text)["cells"]), False
     except (ValueError, KeyError, TypeError, RecursionError):
         cells, damaged = _salvage(text), True
-    code = tuple(_source(cell) for cell in cells if isinstance(cell, dict) and cell.get("cell_type") == "code")
-    prose = "\n".join(_source(cell) for cell in cells if isinstance(cell, dict) and cell.get("cell_type") != "code")
-    language = "zh" if re.search(r"""set_language\(["']zh""", "\n".join(code)) else "en"
-    return Work(code, _lesson("\n".join(code), name, damaged), language, damaged, prose)
+    code_cells, others = [], []
+    for cell in cells:
+        match cell:
+            case {"cell_type": "code"}:
+                code_cells.append(_source(cell))
+            case dict():
+                others.append(_source(cell))
+    code = "\n".join(code_cells)
+    language = "zh" if re.search(r"""set_language\(["']zh""", code) else "en"
+    return Work(tuple(code_cells), code, "\n".join(others), _lesson(code, name, damaged), language, damaged)
 
 
 def defines(code: str, variable: str) -> bool:
@@ -41,10 +49,9 @@ def asks_check(code: str, name: str) -> bool:
     return bool(re.search(rf"""\bcheck\(\s*["']{name}["']""", code))
 
 
-def unknown_checks(code: str) -> set[str]:
+def unknown_checks(code: str) -> list[str]:
     """The exercises that a notebook checks, and that this release of the course does not have."""
-    known = {exercise.name for lesson in LESSONS for exercise in exercises_of(lesson)}
-    return set(re.findall(r"""\bex\.check\(\s*["']([\w-]{1,40})["']""", code)) - known
+    return sorted(re.findall(r"""\bex\.check\(\s*["']([\w-]{1,40})["']""", code) - EXERCISES.keys())
 
 
 def _decode(data: bytes) -> str:
@@ -74,14 +81,12 @@ def _source(cell: dict[str, Any]) -> str:
 
 def _lesson(code: str, name: str, damaged: bool) -> str | None:
     """The lesson with the most answers and checks in the code. The file's name only settles a tie."""
-
-    def evidence(lesson: str) -> tuple[int, bool]:
-        exercises = exercises_of(lesson)
-        answers = sum(defines(code, e.variable) for e in exercises)
-        return answers + sum(asks_check(code, e.name) for e in exercises), LESSONS[lesson][0] in name
-
-    best = max(LESSONS, key=evidence)
+    answers = Counter(one.lesson for one in EXERCISES.values() if defines(code, one.variable))
+    checks = Counter(one.lesson for one in EXERCISES.values() if asks_check(code, one.name))
+    best = max(LESSONS, key=lambda lesson: (answers[lesson] + checks[lesson], LESSONS[lesson].stem in name))
     # A lesson has its exercises' file name, and may share a variable or two with them. It has no checks.
-    whole = all(defines(code, exercise.variable) for exercise in exercises_of(best))
-    checked = any(asks_check(code, exercise.name) for exercise in exercises_of(best))
-    return best if whole or checked or evidence(best)[0] > 2 or (damaged and any(evidence(best))) else None
+    if checks[best] or answers[best] >= min(3, len(exercises_of(best))):
+        return best
+    if damaged and (answers[best] or LESSONS[best].stem in name):
+        return best
+    return None

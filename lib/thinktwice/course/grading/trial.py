@@ -4,15 +4,17 @@ A student's process gets only the questions. It asks the grader for each reply, 
 """
 
 import json
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 from ...errors import ModelError
 from ...files import Problem
-from ...models import Model, Reply
+from ...models import Model
 from ..assignments import ASSIGNMENTS, Mark
-from .running import Action, Answerer
+
+Step = tuple[str, str]  # ("cell", its code), ("check", an exercise's name) or ("item", a question for an assignment)
+Entry = dict[str, Any]  # what happened in a step
 
 
 @dataclass(frozen=True)
@@ -20,52 +22,45 @@ class Trial:
     model: Model
     items: dict[str, list[Problem]]  # by assignment
 
-    def steps(self, lesson: str | None) -> list[Action]:
-        items = enumerate(self.items.get(lesson or "", []))
+    def steps(self, lesson: str) -> list[Step]:
+        items = enumerate(self.items.get(lesson, []))
         return [("item", json.dumps([lesson, number, item.question])) for number, item in items]
 
     def baseline(self, lesson: str) -> list[Mark]:
         task = ASSIGNMENTS[lesson]
         return [task.attempt(task.baseline, self.model, item)[1] for item in self.items[lesson]]
 
-    def examiner(self, lesson: str | None, steps: Sequence[Action]) -> Answerer | None:
-        return Examiner(self, lesson, steps) if lesson and lesson in self.items else None
-
-
-@dataclass
-class Examiner:
-    """Answers one student's process: a reply for each request, and a mark for each result."""
-
-    trial: Trial
-    lesson: str
-    steps: Sequence[Action]
-    replies: list[Reply] = field(default_factory=list)  # for the present item
-    calls: int = 0  # those that failed count too
-
-    def __call__(self, entry: dict[str, Any]) -> dict[str, Any]:
-        task, model = ASSIGNMENTS[self.lesson], self.trial.model
+    def examine(self, step: Step, ask_marker: Callable[[object], Entry]) -> Entry:
+        """Set a student's method one item, reply to each of its prompts, and mark its result."""
+        lesson, number, _ = json.loads(step[1])
+        replies, unscored = [], None
+        entry = ask_marker(step)
+        while "prompt" in entry:
+            length = min(entry["max_tokens"] or self.model.max_tokens, self.model.max_tokens)
+            try:
+                reply = self.model.chat(entry["prompt"], max_tokens=length, **entry["draw"])
+            except ModelError as error:
+                unscored = _cause(error)
+                entry = ask_marker(unscored)
+            else:
+                replies.append(reply)
+                entry = ask_marker(reply.stored())
+        if unscored and "error" in entry:
+            return {"mark": unscored}
+        if "result" not in entry:
+            return entry
         try:
-            if "prompt" in entry:
-                if self.calls >= task.max_calls:
-                    return {"limit": task.max_calls}
-                self.calls += 1
-                length = min(entry["max_tokens"] or model.max_tokens, model.max_tokens)
-                self.replies.append(model.chat(entry["prompt"], max_tokens=length, **entry["draw"]))
-                return {"reply": self.replies[-1].stored()}
-            if "result" in entry:
-                item = self.trial.items[self.lesson][json.loads(self.steps[entry["step"]][1])[1]]
-                return {"mark": self._mark(item, entry["result"])}
+            return {"mark": ASSIGNMENTS[lesson].mark(self.model, self.items[lesson][number], entry["result"], replies)}
         except ModelError as error:
-            if error.kind == "language":  # this student wrote what the model cannot read
-                return {"mark": "unreadable"}
-            if not error.cause:  # such as a wrong key, which is no fault of the student's
-                raise
-            return {"mark": error.cause}
-        self.replies, self.calls = [], 0
-        return {}
-
-    def _mark(self, item: Problem, result: object) -> Mark:
-        try:
-            return ASSIGNMENTS[self.lesson].mark(self.trial.model, item, result, self.replies)
+            return {"mark": _cause(error)}
         except (ArithmeticError, ValueError):  # a number too large to read or compare
-            return False
+            return {"mark": False}
+
+
+def _cause(error: ModelError) -> str:
+    """Why an item has no score."""
+    if error.kind == "language":  # this student wrote what the model cannot read
+        return "unreadable"
+    if not error.cause:  # such as a wrong key, which is no fault of the student's
+        raise error
+    return error.cause

@@ -5,9 +5,8 @@ import json
 import os
 import re
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import nullcontext, redirect_stderr, redirect_stdout, suppress
-from dataclasses import dataclass
 from functools import partial
 from threading import Lock
 from typing import Any
@@ -19,33 +18,27 @@ import thinktwice as tt
 
 from ...errors import ModelError
 from ...language import t
-from ...models import Message, Reply
 from .. import exercises
-from ..exercises.checking import Wrong, has_own_code, plain, punctuation_hint, time_limit
-from ..exercises.lessons import LESSONS, exercises_of
-from .channel import MAX_MESSAGE, Channel, Opaque, describe, pack, pack_error, unpack, unpack_error
+from ..exercises.checking import Wrong, describe_error, has_own_code, plain, punctuation_hint, time_limit
+from ..exercises.lessons import EXERCISES
+from ..exercises.scripted import ScriptedModel
+from .channel import MAX_MESSAGE, Channel, RealModel, line_to_parent, pack, pack_error, unpack, unpack_error
 
 MAX_THREADS = 512
 
 
 def main() -> None:
-    language, isolated = sys.argv[1], sys.argv[2] == "isolated"
+    marker = line_to_parent()
+    language, isolated = marker.receive()
     if isolated:
         limit_threads()
-    marker = Channel(os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb"))
-    nowhere = os.open(os.devnull, os.O_RDWR)
-    for stream in 0, 1:  # so that print() and input() do not disturb the line to the marker
-        os.dup2(nowhere, stream)
     notebook = Notebook(marker, language)
     actions: dict[str, Callable[..., object]] = {"cell": notebook.run, "get": notebook.get, "call": notebook.call}
-    pid = os.getpid()
-    marker.send("ready")
-    while True:
-        action, *arguments = marker.receive()
+    pid, answer = os.getpid(), None
+    while os.getpid() == pid:
+        action, *arguments = marker.ask(answer)
         answer = actions[action](*arguments)
-        if os.getpid() != pid:  # a cell forked, and this is the copy
-            os._exit(0)
-        marker.send(answer)
+    os._exit(0)  # a cell forked, and this is the copy
 
 
 def limit_threads() -> None:
@@ -77,78 +70,44 @@ class Notebook:
             return explain(error)
         return None
 
-    def get(self, variable: str) -> list[Any]:
+    def get(self, variable: str) -> object:
         if variable not in self.shell.user_ns:
-            return ["missing", None]
+            return "missing"
         value = self.shell.user_ns[variable]
         if callable(value):
-            return ["function", None]
+            return "function"
         return ["value", pack_any(value)]
 
-    def call(self, variable: str, packed: Any, timed: bool) -> list[Any]:
+    def call(self, variable: str, lent: list[Any], timed: bool) -> list[Any]:
         """Call a function. The marker also gets the arguments back, as a function may be meant to change one."""
-        arguments, printed = unpack(packed, self.stand_in), io.StringIO()
-        limit: Any = nullcontext()
-        if timed:
-            limit = time_limit()
+        arguments, printed = [self.stand_in(place, one) for place, one in enumerate(lent)], io.StringIO()
         try:
-            with redirect_stdout(printed), redirect_stderr(printed), limit:
+            with redirect_stdout(printed), redirect_stderr(printed), time_limit() if timed else nullcontext():
                 value = plain(self.shell.user_ns[variable](*arguments))
+            outcome = ["returned", pack_any(value), list(map(pack_any, arguments))]
         except BaseException as error:
             if isinstance(error, NotImplementedError) and has_own_code(error):
                 error = Wrong(t("Delete the line `raise NotImplementedError()`. It stops your function."))
-            return ["raised", pack_error(error), printed.getvalue()[-1000:]]
-        return ["returned", [pack_any(value), pack_any(arguments)], printed.getvalue()[-1000:]]
+            outcome = pack_error(error)
+        return [*outcome, printed.getvalue()[-1000:]]
 
-    def stand_in(self, kind: str, content: Any) -> object:
-        """What the student's function gets in place of one of the marker's own objects."""
-        if kind == "reply":
-            return Reply.restore(content, "live")
-        if kind == "function":
-            return partial(self.ask, content)
-        if kind == "model":
-            return RemoteModel(partial(self.ask, content))
-        if kind == "scripted":
-            return RemoteScript(partial(self.ask, content))
-        return Opaque(content)
+    def stand_in(self, place: int, lent: Any) -> object:
+        """What the student's function gets for one of the marker's arguments."""
+        ask = partial(self.ask, place)
+        if lent == "function":
+            return ask
+        if lent == "scripted":
+            return ScriptedModel(ask)
+        if lent == "model":
+            return RealModel(ask)
+        return unpack(lent[1])
 
-    def ask(self, number: int, /, *given: object, **named: object) -> Any:
+    def ask(self, place: int, /, *given: object, **named: object) -> Any:
         with self.one_question:
-            self.marker.send(["asked", [number, pack_any(given), pack_any(named)], ""])
-            outcome, content = self.marker.receive()
+            outcome, *content = self.marker.ask(["asked", place, pack_any(given), pack_any(named)])
         if outcome == "raised":
             raise unpack_error(*content)
-        return unpack(content, self.stand_in)
-
-
-@dataclass
-class RemoteModel:
-    """Stands for the real model. The grader, which has the keys, makes each call."""
-
-    ask: Callable[..., Reply]
-
-    def chat(
-        self,
-        prompt: str | Sequence[Message],
-        *,
-        temperature: float = 0.0,
-        sample: int = 0,
-        max_tokens: int | None = None,
-    ) -> Reply:
-        return self.ask(prompt, float(temperature), int(sample), int(max_tokens or 0))
-
-
-@dataclass
-class RemoteScript:
-    """Stands for a check's scripted model."""
-
-    ask: Callable[..., Reply]
-
-    def chat(self, prompt: str | Sequence[Message], **settings: object) -> Reply:
-        return self.ask(prompt, sys._getframe(1).f_globals.get("__name__", ""))
-
-    def require_reading(self, *texts: str) -> None:
-        """A script reads any language."""
+        return unpack(*content)
 
 
 def pack_any(value: object) -> Any:
@@ -157,19 +116,19 @@ def pack_any(value: object) -> Any:
         packed = pack(plain(value))
         if len(json.dumps(packed)) < MAX_MESSAGE // 4:
             return packed
-    return describe(type(value))
+    return pack(type(value))
 
 
 def explain(error: BaseException) -> str | None:
     """What to tell the student of an error. Nothing, if it is no fault or an exercise's verdict already says it."""
-    answers = {exercise.variable for lesson in LESSONS for exercise in exercises_of(lesson)}
+    answers = {exercise.variable for exercise in EXERCISES.values()}
     undefined = isinstance(error, NameError) and error.name in answers
     needs_model = isinstance(error, ModelError) and error.kind == "not_recorded"
     if undefined or needs_model or isinstance(error, NotImplementedError):
         return None
     if isinstance(error, SystemExit):
         return t("It calls exit(). Grading went on with the next step.")
-    text = f"{type(error).__name__}: {error}"[:300]
+    text = describe_error(error)
     if isinstance(error, SyntaxError):
-        return f"{text} {punctuation_hint(error.text or '')}".strip()
+        return f"{text} {punctuation_hint(error.text or '')}"
     return text
