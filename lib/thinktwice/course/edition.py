@@ -41,25 +41,26 @@ def wording(cell: Any) -> str:
 
 def translate(path: Path) -> tuple[Any, list[str]]:
     """An English notebook in Chinese, and whatever is missing, stale or orphaned in its translation."""
-    file = path.parents[1] / "translations/zh" / path.parent.name / f"{path.stem}.toml"
-    unused = {kind: dict(read_toml(file).get(kind, {})) if file.exists() else {} for kind in ("markdown", "code")}
-    notebook, faults = read_notebook(path), []
+    name = f"translations/zh/{path.parent.name}/{path.stem}.toml"
+    file, notebook, faults = path.parents[1] / name, read_notebook(path), []
+    tables = read_toml(file) if file.exists() else {}
+    unused = {(kind, cell): entry for kind in ("markdown", "code") for cell, entry in tables.get(kind, {}).items()}
     for cell in notebook.cells:
-        entry, mark = unused.get(cell.cell_type, {}).pop(cell.id, {}), fingerprint(wording(cell))
+        entry, mark = unused.pop((cell.cell_type, cell.id), {}), fingerprint(wording(cell))
         if mark not in entry:
             if entry or wording(cell):
                 key = f"[code.{cell.id}.{mark}]" if cell.cell_type == "code" else f"{cell.id}.{mark}"
-                faults.append(f"{'stale' if entry else 'missing'}: {key}\n{cell.source}")
+                faults.append(f"{name}: {'stale' if entry else 'missing'}: {key}\n{cell.source}")
         elif cell.cell_type == "code":
             for english, chinese in entry[mark].items():
                 if english not in cell.source:
-                    faults.append(f"orphaned: cell {cell.id} no longer has {english}")
+                    faults.append(f"{name}: orphaned: cell {cell.id} no longer has {english}")
                 cell.source = cell.source.replace(english, chinese)
         else:
             cell.source = entry[mark].strip()
-    faults += [f"orphaned: there is no {kind} cell {name}" for kind, names in unused.items() for name in names]
+    faults += [f"{name}: orphaned: there is no {kind} cell {cell}" for kind, cell in unused]
     _choose_chinese([cell for cell in notebook.cells if cell.cell_type == "code"])
-    return notebook, [f"{file.relative_to(path.parents[1]).as_posix()}: {fault}" for fault in faults]
+    return notebook, faults
 
 
 def _choose_chinese(cells: list[Any]) -> None:
@@ -79,12 +80,13 @@ def figures(root: Path) -> Iterator[tuple[Path, str, list[str]]]:
     tables = read_toml(root / "translations/zh/figures.toml")
     for path in sorted((root / "notebooks/figures").glob("*.svg")):
         svg, words = path.read_text(encoding="utf-8"), tables.get(path.stem, {})
-        english = FIGURE_TEXT.findall(svg)
-        faults = [f"missing: {text}" for text in english if text not in words]
-        faults += [f"orphaned: {text}" for text in words if text not in english]
-        for text in set(english) & set(words):
-            svg = svg.replace(f">{text}</", f">{words[text]}</")
-        faults = [f"translations/zh/figures.toml: [{path.stem}] {fault}" for fault in faults]
+        english, place = FIGURE_TEXT.findall(svg), f"translations/zh/figures.toml: [{path.stem}]"
+        faults = [f"{place} missing: {text}" for text in english if text not in words]
+        for text, chinese in words.items():
+            if text in english:
+                svg = svg.replace(f">{text}</", f">{chinese}</")
+            else:
+                faults.append(f"{place} orphaned: {text}")
         yield root / "notebooks/zh/figures" / path.name, svg.replace("<svg ", '<svg lang="zh-CN" ', 1), faults
 
 
@@ -109,12 +111,13 @@ def build(root: Path, paths: list[Path], live: bool = False, reuse: bool = False
         notebook, faults = translate(path)
         if faults:
             raise ThinkTwiceError("\n\n".join([f"The translation of {path.name} is behind.", *faults]))
+        target = chinese_path(path)
         if live:
-            write_notebook(notebook, chinese_path(path))
-            record([chinese_path(path)], reuse)
+            write_notebook(notebook, target)
+            record([target], reuse)
         else:
-            print(f"Building {chinese_path(path)}", file=sys.stderr, flush=True)
-            replay(notebook, chinese_path(path))
+            print(f"Building {target}", file=sys.stderr, flush=True)
+            replay(notebook, target)
         if path.parent.name == "solutions":
             write_exercise(notebook, root / "exercises/zh" / path.name)
 
@@ -127,8 +130,9 @@ def main() -> None:
     parser.add_argument("--reuse", action="store_true", help="with --record, ask the model only what is new")
     options, root = parser.parse_args(), lessons_folder().parent.resolve()
     paths = [path.resolve() for path in options.notebooks] or originals(root)
-    if unknown := [path for path in paths if path not in originals(root)]:
-        parser.error(f"{unknown[0]} is not an English notebook in {' or '.join(FOLDERS)}")
+    for path in paths:
+        if path not in originals(root):
+            parser.error(f"{path} is not an English notebook in {' or '.join(FOLDERS)}")
     try:
         if not options.todo:
             build(root, paths, options.record, options.reuse)

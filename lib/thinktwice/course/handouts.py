@@ -19,7 +19,7 @@ import nbformat
 from markupsafe import Markup
 
 from ..errors import FileError
-from ..language import language_of, t, translate
+from ..language import LANGUAGES, language_of, t, translate
 from ..settings import digest, write_whole
 from ..views.parts import join, table, tag
 from ..views.replies import ORIGINS
@@ -28,6 +28,7 @@ from .record import read_notebook
 
 PAGES = Path(__file__).with_name("pages")
 TRANSLATIONS = re.compile(r"(?:\s*> \*\*[^*\n]*译文.*(?:\n>.*)*)*")  # quotations such as "> **回复的译文**：…"
+BEFORE_HEADING = re.compile(r"(?m)(?<!</h[123]>\n)(?<!<blockquote>\n)^(?=<h[123]>)")  # unless it follows another
 
 
 @dataclass
@@ -101,30 +102,22 @@ def _pieces(cells: list[Any], path: Path) -> list[Segment]:
     for number, (cell, slide_type) in enumerate(zip(cells, _slide_types(cells), strict=False)):
         if cell.cell_type == "markdown":
             text = cell.source
-            if number and cells[number - 1].get("outputs") and (found := TRANSLATIONS.match(text)):
+            if pieces and cells[number - 1].get("outputs") and (found := TRANSLATIONS.match(text)):
                 pieces[-1].body += _markdown(found[0], path)
                 text = text[found.end() :]
-            for part in _at_headings(_markdown(text, path)):
-                pieces.append(Segment(slide_type, part))
+            for part in filter(str.strip, BEFORE_HEADING.split(_markdown(text, path))):
+                pieces.append(Segment(slide_type, Markup(part)))
                 if slide_type not in ("skip", "notes"):
                     slide_type = "slide"
         elif cell.cell_type == "code" and cell.source.strip():
-            code = Markup('<pre class="code">{}</pre>').format(cell.source)
-            body = join(*(_output(output, path) for output in cell.outputs))
-            if _is_panel(cell) and (result := _result_for(cell, cells[:number], cells, path)):
-                body += tag("p", tag("i", t("A saved result from this lesson:")))
-                body += join(*(_output(output, path) for output in result.outputs))
+            code, body = Markup('<pre class="code">{}</pre>').format(cell.source), _outputs(cell, path)
+            if _is_panel(cell) and (result := _result_for(number, cells, path)):
+                body += tag("p", tag("i", t("A saved result from this lesson:"))) + _outputs(result, path)
             if slide_type == "fragment" and body:  # the class predicts the output from the code
                 pieces += [Segment("-", code), Segment("fragment", body)]
             else:
                 pieces.append(Segment(slide_type, code + body))
     return pieces
-
-
-def _at_headings(page: Markup) -> list[Markup]:
-    """A text, cut before each heading that does not follow another."""
-    parts = re.split(r"(?m)(?<!</h[123]>\n)(?<!<blockquote>\n)^(?=<h[123]>)", page)
-    return [Markup(part) for part in parts if part.strip()]
 
 
 def _deck(pieces: list[Segment]) -> Markup:
@@ -154,15 +147,16 @@ def _is_panel(cell: Any) -> bool:
     return any(output.get("data", {}).get("text/plain", "").startswith("<panel: ") for output in cell.outputs)
 
 
-def _result_for(panel: Any, earlier: list[Any], cells: list[Any], path: Path) -> Any:
+def _result_for(panel: int, cells: list[Any], path: Path) -> Any:
     """A panel needs a kernel. It is shown with the cell that its tag result:ID names, else the latest model's reply."""
-    saved = {cell.get("id"): cell for cell in cells if cell.get("outputs")}
-    for name in (name.removeprefix("result:") for name in panel.metadata.get("tags", []) if name.startswith("result:")):
-        if name not in (*saved, "none"):
-            raise FileError(f"{path.name} has the tag result:{name}, but no such cell with output. Correct the tag.")
-        return saved.get(name)
-    badge = "|".join(translate(language, words, {}) for words, _ in ORIGINS.values() for language in ("en", "zh"))
-    return next((cell for cell in reversed(earlier) if re.search(badge, str(cell.get("outputs")))), None)
+    results = {"result:none": None} | {f"result:{cell.get('id')}": cell for cell in cells if cell.get("outputs")}
+    for name in cells[panel].metadata.get("tags", []):
+        if name in results:
+            return results[name]
+        if name.startswith("result:"):
+            raise FileError(f"{path.name} has the tag {name}, but no such cell with output. Correct the tag.")
+    badge = "|".join(translate(language, words, {}) for words, _ in ORIGINS.values() for language in LANGUAGES)
+    return next((cell for cell in reversed(cells[:panel]) if re.search(badge, str(cell.get("outputs")))), None)
 
 
 def _markdown(text: str, notebook: Path) -> Markup:
@@ -177,12 +171,18 @@ def _markdown(text: str, notebook: Path) -> Markup:
     return Markup(re.sub(r'<a href="[^":]+">(.*?)</a>', lambda link: link[0 if ".html" in link[0] else 1], page))
 
 
+def _outputs(cell: Any, notebook: Path) -> Markup:
+    return join(*(_output(output, notebook) for output in cell.outputs))
+
+
 def _output(output: Any, notebook: Path) -> Markup:
     data = output.get("data", {})
-    if "text/html" in data or "image/svg+xml" in data:
-        return Markup(data.get("text/html") or data["image/svg+xml"])
-    if kind := next((kind for kind in ("image/png", "image/jpeg") if kind in data), None):
-        return Markup('<img src="data:{};base64,{}">').format(kind, data[kind])
+    for kind in "text/html", "image/svg+xml":
+        if kind in data:
+            return Markup(data[kind])
+    for kind in "image/png", "image/jpeg":
+        if kind in data:
+            return Markup('<img src="data:{};base64,{}">').format(kind, data[kind])
     if "text/markdown" in data:
         return _markdown(data["text/markdown"], notebook)
     text = output.get("text") or data.get("text/plain") or output.get("evalue", "")
@@ -192,9 +192,12 @@ def _output(output: Any, notebook: Path) -> Markup:
 def _targets(folder: Path, stem: str, endings: list[str], source: str) -> list[Path]:
     """The first names that are free, or that hold an earlier export of the same source."""
     mark = f'<meta name="source" content="{source}">'.encode()
-    stems = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
-    choices = ([folder / f"{name}{ending}" for ending in endings] for name in stems)
-    return next(files for files in choices if all(not f.exists() or mark in f.read_bytes()[:500] for f in files))
+    name, numbers = stem, itertools.count(2)
+    while True:
+        files = [folder / f"{name}{ending}" for ending in endings]
+        if all(mark in file.read_bytes()[:500] for file in files if file.exists()):
+            return files
+        name = f"{stem}-{next(numbers)}"
 
 
 def _write(target: Path, kind: str, title: str, language: str, source: str, body: Markup) -> None:
