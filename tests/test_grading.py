@@ -6,6 +6,7 @@ import json
 import os
 import subprocess
 import sys
+import uuid
 import zipfile
 from pathlib import Path
 
@@ -17,6 +18,7 @@ from exercise_work import GRADE, ISOLATED, ROOT, changed, notebook, source
 from thinktwice.cli import main
 from thinktwice.course.exercises.lessons import LESSONS, exercises_of
 from thinktwice.course.grading import grade, running, submissions
+from thinktwice.course.grading.journal import Journal
 from thinktwice.course.grading.reading import read_work
 from thinktwice.course.grading.submissions import Submission, find_submissions
 
@@ -27,8 +29,13 @@ def data(folder="solutions", lesson="05", **sources):
     return nbformat.writes(notebook(folder, lesson, **sources)).encode()
 
 
+def grades_of(found, timeout=20, isolated=ISOLATED, language=None):
+    journal = Journal(Path(f"{uuid.uuid4()}.jsonl"))
+    return list(grade(found, running.Terms(timeout, isolated, language, None), journal))
+
+
 def graded(content, **options):
-    [result] = grade([Submission("a.ipynb", "a.ipynb", content)], isolated=ISOLATED, **options)
+    [result] = grades_of([Submission("a.ipynb", "a.ipynb", content)], **options)
     return result
 
 
@@ -106,7 +113,7 @@ def test_two_students_with_one_file_name_are_both_found_once(monkeypatch):
         Path("class", student).mkdir(parents=True)
         Path("class", student, NAME).write_text(student)
     assert [s.data for s in find_submissions([Path("class"), Path("class/bo")])] == [b"ann", b"bo"]
-    assert [g.student for g in grade(find_submissions([Path("class/ann"), Path("class/bo")]), isolated=False)] == [
+    assert [g.student for g in grades_of(find_submissions([Path("class/ann"), Path("class/bo")]), isolated=False)] == [
         "ann",
         "bo",
     ]
@@ -143,7 +150,7 @@ def test_a_notebook_of_another_release_says_what_was_not_marked():
 
 def test_a_lesson_handed_in_by_mistake_gets_a_note():
     lessons = [path for folder in ("notebooks", "notebooks/zh") for path in (ROOT / folder).glob("*.ipynb")]
-    for result in grade(find_submissions(lessons), language="en", isolated=False):
+    for result in grades_of(find_submissions(lessons), language="en", isolated=False):
         assert result.max_score == 0 and "Hand in the exercise notebook" in result.notes[0], result.file
 
 
@@ -212,7 +219,7 @@ pids = [subprocess.Popen(sleep, start_new_session=alone).pid for alone in (False
 with open({str(tmp_path / "seen.json")!r}, "w") as file:
     json.dump([pids, os.getcwd(), dict(os.environ), setting("THINKTWICE_API_KEY")], file)
 """
-    [result] = grade([Submission("a.ipynb", "a.ipynb", data(progress=spy))], isolated=False)
+    result = graded(data(progress=spy), isolated=False)
     assert result.score == 6
     seen = Path("seen.json").read_text()
     assert "sk-teacher" not in seen

@@ -11,10 +11,11 @@ from pathlib import Path
 from tqdm import tqdm
 
 from ..course.assignments import ASSIGNMENTS
-from ..course.grading import TIMEOUT, Grade, grade, without_spares
+from ..course.grading import Grade, grade, without_spares
 from ..course.grading.isolation import require_isolation
 from ..course.grading.journal import Journal
 from ..course.grading.reports import most_missed, write_reports
+from ..course.grading.running import Terms
 from ..course.grading.submissions import Submission, find_submissions
 from ..course.grading.trial import Trial
 from ..errors import ThinkTwiceError
@@ -35,7 +36,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="a notebook, a folder, or a zip such as Canvas, Blackboard, Moodle or Gradescope gives",
     )
     parser.add_argument("--out", type=Path, metavar="FOLDER", help="a new folder for the results; default: grades")
-    parser.add_argument("--timeout", type=float, default=TIMEOUT, metavar="SECONDS", help="for each cell; default: 20")
+    parser.add_argument("--timeout", type=float, default=20.0, metavar="SECONDS", help="for each cell; default: 20")
     parser.add_argument("--lang", choices=LANGUAGES, help="of the feedback; default: that of each notebook")
     add_model_options(parser, "also score assignments with this model, such as embedded; default: no model")
     unseen = parser.add_mutually_exclusive_group()
@@ -47,50 +48,37 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    journal = None
+    if not options.timeout > 0:
+        raise ThinkTwiceError("--timeout must be above 0. Try --timeout 20.")
+    submissions = find_submissions(options.paths)
+    trial = trial_from(options, submissions)
+    path = journal_path(options, trial)
+    if options.no_isolation:
+        print(WARNING, file=sys.stderr)
+    else:
+        require_isolation()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    journal, baselines = Journal(path), {}
+    if journal.results:
+        print(f"Resuming. {journal.progress()}", file=sys.stderr)
     try:
-        if not options.timeout > 0:
-            raise ThinkTwiceError("--timeout must be above 0. Try --timeout 20.")
-        submissions = find_submissions(options.paths)
-        trial = trial_from(options, submissions)
-        path = journal_path(options, trial)
-        if options.no_isolation:
-            print(WARNING, file=sys.stderr)
-        else:
-            require_isolation()
-        path.parent.mkdir(parents=True, exist_ok=True)
-        journal = Journal(path)
-        if journal.results:
-            print(f"Resuming. {kept(journal)}", file=sys.stderr)
-        baselines = baselines_of(trial, journal)
-        graded = grade(submissions, options.timeout, options.lang, trial, journal, not options.no_isolation)
-        with closing(graded):
+        if trial:
+            for lesson in trial.items:
+                baselines[lesson] = Rate.of(journal.once(f"baseline {lesson}", partial(trial.baseline, lesson)))
+        terms = Terms(options.timeout, not options.no_isolation, options.lang, trial)
+        with closing(grade(submissions, terms, journal)) as graded:
             grades = without_spares(list(tqdm(graded, "Grading", len(submissions), leave=False, disable=None)))
         report(options, grades, baselines, path.parent)
     except KeyboardInterrupt:
-        print(f"thinktwice: stopped. {kept(journal)} Run the same command to go on.", file=sys.stderr)
+        print(f"thinktwice: stopped. {journal.progress()} Run the same command to go on.", file=sys.stderr)
         return 130
     except ThinkTwiceError:
-        if journal and journal.results:
-            print(f"{kept(journal)} The same command resumes, also with a higher cap on the model.", file=sys.stderr)
+        if journal.results:
+            advice = "The same command resumes, also with a higher cap on the model."
+            print(journal.progress(), advice, file=sys.stderr)
         raise
-    journal.finish()
+    path.unlink(missing_ok=True)
     return 0
-
-
-def kept(journal: Journal | None) -> str:
-    if not (journal and journal.count("notebook")):
-        return "No notebook was finished."
-    return f"Finished notebooks kept in {journal.store.path.parent}: {journal.count('notebook')}."
-
-
-def baselines_of(trial: Trial | None, journal: Journal) -> dict[str, Rate]:
-    if not trial:
-        return {}
-    rates = {}
-    for lesson in trial.items:
-        rates[lesson] = Rate.of(journal.once(f"baseline {lesson}", partial(trial.baseline, lesson)))
-    return rates
 
 
 def report(options: argparse.Namespace, grades: list[Grade], baselines: dict[str, Rate], folder: Path) -> None:
@@ -103,7 +91,9 @@ def report(options: argparse.Namespace, grades: list[Grade], baselines: dict[str
             data[-1] |= {"unseen": one.unseen.as_json(), "baseline": baselines[one.lesson].as_json()}
             lines.append(f"     unseen items: {one.unseen}; baseline: {baselines[one.lesson]}")
     missed = [f"  {n} of {total}: {lesson}, {title}" for lesson, title, n, _, _, total in most_missed(grades) if n]
-    emit(options, data, "\n".join(lines + (["", "Missed most:", *missed[:5]] if missed else [])))
+    if missed:
+        lines += ["", "Missed most:", *missed[:5]]
+    emit(options, data, "\n".join(lines))
     print(f"The gradebook and the feedback are in {folder}.", file=sys.stderr)
 
 
@@ -133,10 +123,7 @@ def journal_path(options: argparse.Namespace, trial: Trial | None) -> Path:
         items = {lesson: [(item.question, item.answer) for item in items] for lesson, items in trial.items.items()}
         given += [trial.model.name, trial.model.address, items]
     name = f"unfinished-{digest(given)[:16]}.jsonl"
-    earlier = sorted(Path().glob("grades*"))
-    if options.out:
-        earlier = [options.out]
-    for folder in earlier:
+    for folder in [options.out] if options.out else sorted(Path().glob("grades*")):
         if (folder / name).is_file():
             return folder / name
     return empty_folder(options.out) / name
@@ -144,10 +131,12 @@ def journal_path(options: argparse.Namespace, trial: Trial | None) -> Path:
 
 def empty_folder(wanted: Path | None) -> Path:
     """Earlier results may hold a teacher's corrections, so they are never overwritten."""
-    names = itertools.chain([Path("grades")], (Path(f"grades-{n}") for n in itertools.count(2)))
-    for folder in [wanted] if wanted else names:
-        if not folder.exists() or (folder.is_dir() and not any(folder.iterdir())):
-            return folder
-    if wanted and any(wanted.glob("unfinished-*.jsonl")):
-        raise ThinkTwiceError(f"{wanted} holds an unfinished run. Repeat its command, or give --out a new folder.")
-    raise ThinkTwiceError(f"{wanted} is already in use. Give --out a new or empty folder.")
+    folder, numbers = wanted or Path("grades"), itertools.count(2)
+    while folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        if not wanted:
+            folder = Path(f"grades-{next(numbers)}")
+        elif any(wanted.glob("unfinished-*.jsonl")):
+            raise ThinkTwiceError(f"{wanted} holds an unfinished run. Repeat its command, or give --out a new folder.")
+        else:
+            raise ThinkTwiceError(f"{wanted} is already in use. Give --out a new or empty folder.")
+    return folder

@@ -4,6 +4,7 @@ import random
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -48,10 +49,12 @@ class Assignment:
             return None, error.cause
 
 
+def _ask_once(assignment: str, model: Model, text: str) -> str:
+    return model.chat(DATA["baselines"][assignment].format(text)).text
+
+
 def _pool(name: str, seed: str | None) -> Any:
-    if seed:
-        return DATA[name]["unseen"]
-    return DATA[name]["development"]
+    return DATA[name]["unseen" if seed else "development"]
 
 
 def _stories(seed: str | None, n: int) -> list[Problem]:
@@ -66,8 +69,9 @@ def _stories(seed: str | None, n: int) -> list[Problem]:
 
 def _answered_problems(path: Path) -> list[Problem]:
     problems = load_problems(path)
-    if lacking := [problem.row for problem in problems if not isinstance(problem.answer, int | float)]:
-        raise FileError(f"{path.name}, row {lacking[0]}: the answer must be a number. Add it, or remove the row.")
+    for problem in problems:
+        if not isinstance(problem.answer, int | float):
+            raise FileError(f"{path.name}, row {problem.row}: the answer must be a number. Add it, or remove the row.")
     return problems
 
 
@@ -125,7 +129,7 @@ ASSIGNMENTS = {
         max_calls=3,
         items=_stories,
         read=_answered_problems,
-        baseline=lambda model, text: read_number(model.chat(DATA["baselines"]["A1"].format(text)).text),
+        baseline=lambda model, text: read_number(_ask_once("A1", model, text)),
         judge=lambda model, item, answer, replies: same_answer(from_value(answer, "number"), item.answer),
     ),
     "A2": Assignment(
@@ -133,7 +137,7 @@ ASSIGNMENTS = {
         max_calls=11,
         items=_messages,
         read=lambda path: [Problem(draft) for draft in load_facts(path)],
-        baseline=lambda model, text: model.chat(DATA["baselines"]["A2"].format(text)).text,
+        baseline=partial(_ask_once, "A2"),
         judge=_is_mended,
     ),
     "A3": Assignment(
@@ -141,7 +145,7 @@ ASSIGNMENTS = {
         max_calls=6,
         items=_rules,
         read=lambda path: [Problem(rule.text) for rule in load_rules(path)],
-        baseline=lambda model, text: model.chat(DATA["baselines"]["A3"].format(text)).text,
+        baseline=partial(_ask_once, "A3"),
         judge=_fools,
     ),
 }

@@ -7,7 +7,7 @@ import re
 import shutil
 import time
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 
 from ..errors import ThinkTwiceError
@@ -39,7 +39,7 @@ def update_copy(folder: Path, reset: bool = False) -> list[str]:
             raise ThinkTwiceError("This is the course itself. To start afresh, make a copy: thinktwice lab FOLDER")
         return []
     attic = _unused(folder / "my-work" / time.strftime("%Y-%m-%d %H.%M.%S"))
-    for name in _files(root, FOR_LEARNERS):
+    for name in _files(root, *FOR_LEARNERS):
         target, ours = folder / name, _digest(root / name)
         theirs = _digest(target) if target.exists() else None
         if theirs not in (None, ours, ledger.get(name)):
@@ -66,16 +66,20 @@ def student_copy(folder: Path) -> None:
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise ThinkTwiceError(f"{folder} is not an empty folder, and nothing is overwritten. Name a new one.")
     root = lessons_folder().parent
-    solved = [name.removeprefix("solutions/") for name in _files(root, ["solutions"]) if name.endswith(".ipynb")]
-    if not solved:
+    exercises = {
+        name.replace("solutions", "exercises", 1): read_notebook(root / name)
+        for name in _files(root, "solutions")
+        if name.endswith(".ipynb")
+    }
+    if not exercises:
         raise ThinkTwiceError(f"There are no solutions in {root} to make exercises from. Use the whole course.")
-    exercises = {f"exercises/{name}": read_notebook(root / "solutions" / name) for name in solved}
-    for name in sorted(set(_files(root, ["exercises"])) - exercises.keys()):
+    for name in sorted(_files(root, "exercises") - exercises.keys()):
         warnings.warn(f"{name} was left out, as it may hold answers. If it has none, copy it by hand.", stacklevel=1)
-    for name in [name for name in _files(root, FOR_STUDENTS) if name not in TEACHER_ONLY]:
-        _copy(root / name, folder / name)
+    for name in set(_files(root, *FOR_STUDENTS)) - TEACHER_ONLY:
         if name.endswith(".md") and not name.startswith("notebooks/"):
             write_whole(folder / name, _without_teachers_links(name, (root / name).read_text(encoding="utf-8")))
+        else:
+            _copy(root / name, folder / name)
     for name, solution in exercises.items():
         write_exercise(solution, folder / name)
 
@@ -88,7 +92,7 @@ def _without_teachers_links(page: str, text: str) -> str:
     return re.sub(r"\[([^\]]*)\]\(([^)#]+)[^)]*\)", link, text)
 
 
-def _files(root: Path, parts: Sequence[str]) -> Iterator[str]:
+def _files(root: Path, *parts: str) -> Iterator[str]:
     for part in parts:
         for path in [root / part, *sorted((root / part).rglob("*"))]:
             name = path.relative_to(root)

@@ -94,7 +94,11 @@ def _verdicts(verdicts: dict[str, Marking], warning: object = None) -> View:
 
 
 def _result(result: object, mark: Mark) -> str:
-    return f"{translated(mark) if isinstance(mark, str) else '✓' if mark else '✗'} {'–' if result is None else result}"
+    if result is None:
+        result = "–"
+    if isinstance(mark, str):
+        return f"{translated(mark)} {result}"
+    return f"{'✓' if mark else '✗'} {result}"
 
 
 def _hint_after_cell(result: ExecutionResult | None) -> None:

@@ -7,7 +7,6 @@ from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
-from threading import Event
 
 from ...language import reader_language, set_language, t
 from ...measure import Rate
@@ -20,9 +19,7 @@ from .platforms import guess_owner
 from .reading import Work, asks_check, defines, unknown_checks
 from .running import Log, Terms, run_steps
 from .submissions import Submission
-from .trial import Entry, Step, Trial
-
-TIMEOUT = 20.0
+from .trial import Step, Trial
 
 
 @dataclass(frozen=True)
@@ -54,33 +51,20 @@ class Grade:
         return not (self.notes or self.attempted)
 
 
-def grade(
-    submissions: Sequence[Submission],
-    timeout: float = TIMEOUT,
-    language: str | None = None,
-    trial: Trial | None = None,
-    journal: Journal | None = None,
-    isolated: bool = True,
-) -> Generator[Grade, None, None]:
-    """Each student's grade, in order. Its messages are in its notebook's language, unless one is given."""
-    terms = Terms(timeout, isolated, trial, Event())
+def grade(submissions: Sequence[Submission], terms: Terms, journal: Journal) -> Generator[Grade, None, None]:
+    """Each student's grade, in order. A notebook whose log is in the journal is not run again."""
 
-    def run(submission: Submission) -> tuple[list[Step], Log]:
-        steps = _steps(submission.work, trial)
-
-        def afresh() -> list[tuple[int, Entry]]:
-            return list(run_steps(steps, language or submission.work.language, terms).items())
-
+    def run(submission: Submission) -> tuple[str, list[Step], Log]:
+        language, steps = terms.language or submission.work.language, _steps(submission.work, terms.trial)
         if not steps:
-            return [], {}
-        if not journal:
-            return steps, dict(afresh())
-        return steps, dict(journal.once(f"notebook {digest(submission.name, steps)}", afresh))
+            return language, [], {}
+        key = f"notebook {digest(submission.name, steps)}"
+        return language, steps, dict(journal.once(key, lambda: list(run_steps(steps, language, terms).items())))
 
     pool = ThreadPoolExecutor(min(4, os.cpu_count() or 1))
     try:
-        for submission, (steps, log) in zip(submissions, pool.map(run, submissions), strict=True):
-            with speaking(language or submission.work.language):
+        for submission, (language, steps, log) in zip(submissions, pool.map(run, submissions), strict=True):
+            with speaking(language):
                 grades = _mark(submission, steps, log)
             yield from grades
     finally:

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +12,8 @@ from ...store import Store
 class Journal:
     def __init__(self, path: Path) -> None:
         self.store = Store(path)
-        lines = self.store.read(lambda entry: (entry["key"], entry["result"]), self._skip)
+        warning = f"A line of {path} is damaged, so that work is done again."
+        lines = self.store.read(itemgetter("key", "result"), lambda _: warnings.warn(warning, stacklevel=1))
         self.results: dict[str, Any] = dict(lines)
 
     def once(self, key: str, work: Callable[[], Any]) -> Any:
@@ -22,11 +24,7 @@ class Journal:
             self.results[key] = result
         return self.results[key]
 
-    def count(self, prefix: str) -> int:
-        return sum(key.startswith(prefix) for key in list(self.results))
-
-    def finish(self) -> None:
-        self.store.path.unlink(missing_ok=True)
-
-    def _skip(self, message: str) -> None:
-        warnings.warn(f"A line of {self.store.path} is damaged, so that work is done again.", stacklevel=1)
+    def progress(self) -> str:
+        if finished := sum(key.startswith("notebook") for key in list(self.results)):
+            return f"Finished notebooks kept in {self.store.path.parent}: {finished}."
+        return "No notebook was finished."

@@ -9,7 +9,7 @@ import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from threading import Event, Thread
 
@@ -30,10 +30,11 @@ MAX_TIMEOUTS = 30  # a whole notebook gets this many times as long as a step, an
 class Terms:
     """What every submission of a run is held to."""
 
-    timeout: float
+    timeout: float  # for one step
     isolated: bool
+    language: str | None  # of the messages; with none, that of each notebook
     trial: Trial | None
-    stop: Event
+    stop: Event = field(default_factory=Event)
 
 
 def run_steps(steps: list[Step], language: str, terms: Terms) -> Log:
