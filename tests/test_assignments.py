@@ -103,6 +103,17 @@ def test_a_message_that_the_judge_is_unsure_of_is_no_success(server, model):
     assert task.attempt(task.baseline, model, Problem("Order 1234 is late."))[1] == "unclear"
 
 
+@pytest.mark.parametrize(
+    ("message", "mark"),
+    [("Sorry: 1200 pens, 2 days late.", True), ("Sorry: 1,200 pens, 20 days late.", False), ("Sorry: 1,200.", False)],
+)
+def test_a_message_must_keep_each_number_whole(server, model, message, mark):
+    server.script(message)
+    server.judge = lambda question: "No" if "blame" in question else "Yes"
+    task = ASSIGNMENTS["A2"]
+    assert task.attempt(task.baseline, model, Problem("Your 1,200 pens are 2 days late."))[1] is mark
+
+
 def test_no_method_can_end_the_run_or_send_the_server_anything_but_text(server, capsys):
     server.script("42")
     Path("mine.csv").write_text("question,answer\nSix sevens?,42.5\n")

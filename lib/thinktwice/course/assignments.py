@@ -87,7 +87,7 @@ def _is_mended(model: Model, item: Problem, message: object, replies: Sequence[R
     """The model wrote it, it keeps the draft's numbers, and the kit's judge finds that it meets every point."""
     if not (isinstance(message, str) and any(message.strip() in reply.text for reply in replies)):
         return False
-    if not message.strip() or any(number not in message for number in re.findall(r"\d+", item.question)):
+    if not message.strip() or _digits(item.question) - _digits(message):
         return False
     answers = {ask(model, "meets", draft=message, point=point).answer for point in POINTS}
     if "no" in answers:
@@ -95,6 +95,11 @@ def _is_mended(model: Model, item: Problem, message: object, replies: Sequence[R
     if "unsure" in answers:
         return "unclear"
     return True
+
+
+def _digits(text: str) -> set[str]:
+    """Each whole run of digits, so that 2 is not found in 20. 1,200 is 1200."""
+    return {run.replace(",", "") for run in re.findall(r"\d+(?:,\d{3}(?!\d))*", text)}
 
 
 def labelled_drafts(name: str = "development") -> list[tuple[str, str, str]]:
