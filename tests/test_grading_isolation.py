@@ -284,6 +284,14 @@ def test_a_zip_that_unpacks_to_too_much_costs_only_its_owner(monkeypatch, capsys
     assert "'class.zip' unpacks to over 50 MB" in capsys.readouterr().err
 
 
+def test_a_file_that_is_larger_than_its_zip_says_is_not_read():
+    size = 3 * 2**20
+    packed = zipped({"a.ipynb": bytes(size), "b.ipynb": b"his"})
+    sizes = size.to_bytes(4, "little") * 2  # packed, and unpacked
+    Path("class.zip").write_bytes(packed.replace(sizes, sizes[:4] + (5).to_bytes(4, "little")))
+    assert [one.data for one in find_submissions([Path("class.zip")])] == [None, b"his"]
+
+
 def test_a_zip_whose_unpacking_has_no_limit_is_not_read():
     with zipfile.ZipFile("ann.zip", "w", zipfile.ZIP_BZIP2) as archive:
         archive.writestr(NAME, data())

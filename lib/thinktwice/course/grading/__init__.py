@@ -106,13 +106,14 @@ def speaking(language: str) -> Iterator[None]:
 
 def _steps(work: Work, trial: Trial | None) -> list[Step]:
     """Each answer is checked where the notebook checks it, and again at the end. The better result counts."""
-    if not (work.lesson and work.cells):
+    if not work.lesson:
         return []
     names, steps = [exercise.name for exercise in exercises_of(work.lesson)], []
     for code in work.cells:
         steps.append(("cell", code))
         steps += [("check", name) for name in names if asks_check(code, name)]
-    steps += [("check", name) for name in names]
+    if work.cells:
+        steps += [("check", name) for name in names]
     if trial:
         steps += trial.steps(work.lesson)
     return steps
