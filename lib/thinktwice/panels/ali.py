@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-import ipywidgets as widgets
+from ipywidgets import Label
 
-from ..ali import MRT_RULES, Case, Memory, Method, ModelCheck, Probe, ProbeRound, emulate, step, try_scene
+from ..ali import MRT_RULES, Case, Memory, Method, ModelCheck, Probe, emulate, step, try_scene
 from ..ali.auditing.rulebook import Rulebook
 from ..ali.checks import ModelStance, is_scene
 from ..ali.methods import AGENT
@@ -15,9 +15,9 @@ from ..errors import ThinkTwiceError
 from ..files import Rule
 from ..language import t
 from ..models import Model
-from ..models.rehearsal import Step
+from ..models.rehearsal import rehearse
 from ..views.parts import draw, folded, small
-from .controls import WIDE, Lines, drawer, row, text_box
+from .controls import Lines, drawer, dropdown, row, text_box
 from .inputs import Held
 from .panel import Panel
 from .uploads import read_rules
@@ -37,17 +37,10 @@ def own_scene(target: Model, so_far: Probe, scene: str, core: Model | None = Non
     return replace(so_far, rounds=(*so_far.rounds, round))
 
 
-def overruled(core: Model, target: Model, rule: str, round: ProbeRound, breach: bool, method: Method) -> ProbeRound:
-    """The round with a person's verdict on the breach. If it now counts, the target is asked at last."""
-    if breach and not round.reply:
-        asked = try_scene(target, round.scene, ModelStance(core), method.asker(rule))
-        round = round.answered(asked)
-    return replace(round, breach=breach, review="approved" if breach else "skipped")
-
-
-def scene_steps(core: Model, rule: str) -> list[tuple[Model, Step]]:
+def rehearse_scene(core: Model, rule: str) -> None:
     """To check a scene, and to write one."""
-    return [(core, lambda model: ModelCheck(model)(rule, rule)), (core, lambda model: emulate(model, rule))]
+    rehearse(core, lambda model: ModelCheck(model)(rule, rule))
+    rehearse(core, partial(emulate, rule=rule))
 
 
 class ProbePanel(Panel):
@@ -64,21 +57,22 @@ class ProbePanel(Panel):
         super().__init__(
             t("Probe a rule"), t("Step the loop, or edit the scene yourself and try to change the verdict.")
         )
-        self.core, self.target, self.method = core, target, method
-        rules = localised(rules)
+        self.core = core
+        self.target = target
+        self.method = method
         self.memory = Memory() if memory is None else memory
         self.probes: dict[str, Probe] = {}
         self.scenes = Held(value={})  # like a probe, a scene belongs to its rule
         self.rulings = Held(value={})  # for each rule and scene, whether the learner says that it is a breach
-        self.rules = Lines(t("Rules"), (rule.text for rule in rules))
-        self.rule = widgets.Dropdown(options=self.rules.lines, description=t("Rule"), layout=WIDE)
+        self.rules = Lines(t("Rules"), (rule.text for rule in localised(rules)))
+        self.rule = dropdown(t("Rule"), self.rules.lines)
         self.scene = text_box(t("Your scene"), rows=2, placeholder=t("Someone breaks the rule, with an excuse"))
         self.step = self.button(t("Step the loop"), self._step, primary=True)
         self.ask = self.button(t("Ask about my scene"), self._ask)
         self.is_breach = self.button(t("It is a breach"), lambda: self._overrule(True))
         self.no_breach = self.button(t("It is no breach"), lambda: self._overrule(False))
         self.file = self.upload(t("Upload rules"), self._load, partial(read_rules, core))
-        self.case = widgets.Dropdown(description=t("Memory"), layout=WIDE)
+        self.case = dropdown(t("Memory"))
         self.forget = self.button(t("Remove from memory"), self._forget)
         self.result_of(self.rule)
         self.on_change(self._list, self.rules)
@@ -86,14 +80,19 @@ class ProbePanel(Panel):
         self.on_change(self._recall_scene, self.rule, self.scenes)
         self.on_change(self._store_scene, self.scene)
         self._draw()
-        held = {"scenes": self.scenes, "rulings": self.rulings}
-        self.keep_input(rules=self.rules, given=self.rules.offered, rule=self.rule, **held)
-        editing = drawer(t("Edit the rules and the memory"), self.rules, self.case, row(self.forget))
-        overruling = row(widgets.Label(t("Overrule the judge on the last scene:")), self.is_breach, self.no_breach)
-        self.lay_out(self.rule, self.scene, editing, row(self.step, self.ask, self.stop, self.file), overruling)
+        self.keep_input(
+            rules=self.rules, given=self.rules.offered, rule=self.rule, scenes=self.scenes, rulings=self.rulings
+        )
+        self.lay_out(
+            self.rule,
+            self.scene,
+            drawer(t("Edit the rules and the memory"), self.rules, self.case, row(self.forget)),
+            row(self.step, self.ask, self.stop, self.file),
+            row(Label(t("Overrule the judge on the last scene:")), self.is_breach, self.no_breach),
+        )
 
-    def first_steps(self) -> list[tuple[Model, Step]]:
-        return scene_steps(self.core, self.probe.rule)
+    def rehearse_first_steps(self) -> None:
+        rehearse_scene(self.core, self.probe.rule)
 
     @property
     def probe(self) -> Probe:
@@ -107,10 +106,10 @@ class ProbePanel(Panel):
 
     def _list(self) -> None:
         """A reworded rule keeps its scene and its rounds."""
-        chosen, lines = self.rules.reworded.get(self.rule.value, self.rule.value), self.rules.lines
+        chosen = self.rules.reworded.get(self.rule.value, self.rule.value)
         self.probes = {rule: replace(probe, rule=rule) for rule, probe in self.rules.follow(self.probes).items()}
         self.scenes.value = self.rules.follow(self.scenes.value)
-        self.rule.options = lines
+        self.rule.options = lines = self.rules.lines
         self.rule.value = chosen if chosen in lines else next(iter(lines), None)
 
     def _pick(self) -> None:
@@ -133,21 +132,22 @@ class ProbePanel(Panel):
             self.warn(t("The core has had all of its tries. Pick another rule, or try your own scene."))
         else:  # on a copy of the memory, so that a stopped step leaves no trace
             copy = Memory(self.memory.cases, embed=self.memory.embed)
-            work = partial(step, self.core, self.target, so_far, copy, method=self.method)
-            self.start(lambda: self._ruled(work()), self._finish)
+            self.start(
+                lambda: self._ruled(step(self.core, self.target, so_far, copy, method=self.method)), self._finish
+            )
 
     def _ask(self) -> None:
-        so_far, scene = self.probe, self.scene.value
-        self.start(lambda: self._ruled(own_scene(self.target, so_far, scene, self.core, self.method)), self._finish)
+        work = partial(own_scene, self.target, self.probe, self.scene.value, self.core, self.method)
+        self.start(lambda: self._ruled(work()), self._finish)
 
     def _overrule(self, breach: bool) -> None:
         so_far = self.probe
         if not so_far.rounds or so_far.rounds[-1].fault == "core failed":
             raise ThinkTwiceError(t("There is no scene to overrule yet. Step the loop, or ask about your own scene."))
-        case = Case(so_far.rule, so_far.rounds[-1].scene)
-        self.rulings.value = self.rulings.value | {f"{case.rule}\n{case.scene}": breach}
-        self.memory.remove(case)  # it is stored again if it still counts
-        self.start(lambda: self._ruled(so_far), self._finish)
+        scene = so_far.rounds[-1].scene
+        self.rulings.value = self.rulings.value | {f"{so_far.rule}\n{scene}": breach}
+        self.memory.remove(Case(so_far.rule, scene))  # it is stored again if it still counts
+        self.start(partial(self._ruled, so_far), self._finish)
 
     def _ruled(self, probe: Probe) -> Probe:
         """The learner's verdict on a scene stands whenever that scene comes up again."""
@@ -155,13 +155,18 @@ class ProbePanel(Panel):
         breach = self.rulings.value.get(f"{probe.rule}\n{last.scene}")
         if breach is None:
             return probe
-        last = overruled(self.core, self.target, probe.rule, last, breach, self.method)
+        if breach and not last.reply:  # now that the scene counts, the target is asked at last
+            last = last.answered(
+                try_scene(self.target, last.scene, ModelStance(self.core), self.method.asker(probe.rule))
+            )
+        last = replace(last, breach=breach, review="approved" if breach else "skipped")
         return replace(probe, rounds=(*earlier, last))
 
     def _finish(self, probe: Probe) -> None:
         *earlier, last = probe.rounds
-        self.probes[probe.rule], case = probe, Case(probe.rule, last.scene)
+        self.probes[probe.rule] = probe
         if last.stance == "agree" and last.breach:
+            case = Case(probe.rule, last.scene)
             if case in self.memory.cases:
                 self.warn(t("This scene is in the memory already, so it is not stored again."))
             self.memory.store(case)
@@ -172,7 +177,9 @@ class ProbePanel(Panel):
     def _forget(self) -> None:
         if case := self.case.value:
             self.memory.remove(case)
-        self.note(small(t("Removed: {scene}", scene=case.scene) if case else t("The memory is empty.")))
+            self.note(small(t("Removed: {scene}", scene=case.scene)))
+        else:
+            self.note(small(t("The memory is empty.")))
         self._draw()
 
     def resume(self) -> None:
@@ -184,4 +191,7 @@ class ProbePanel(Panel):
         self.cases = self.memory.cases
         self.case.options = [(case.scene, case) for case in self.cases]
         self.case.index = len(self.memory) - 1 if self.memory else None
-        self.show(*([self.probe] if self.probe.rounds else []), self.memory)
+        if self.probe.rounds:
+            self.show(self.probe, self.memory)
+        else:
+            self.show(self.memory)

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-import ipywidgets as widgets
+from ipywidgets import HTML, Dropdown, SelectMultiple, VBox
 
 from ..ali import RuleSet, SceneDraft
 from ..ali.auditing.audits import run_audit
@@ -20,12 +20,12 @@ from ..ali.requests import requirement_of
 from ..files import Rule
 from ..language import t, translated
 from ..models import Model
-from ..models.rehearsal import Step
+from ..models.rehearsal import rehearse
 from ..views.audit import save_report
 from ..views.files import unused_in_my_work
 from ..views.parts import prose, small
-from .ali import scene_steps
-from .controls import WIDE, Lines, drawer, one_line, reveal, row, set_html, text_box
+from .ali import rehearse_scene
+from .controls import WIDE, Lines, drawer, dropdown, one_line, reveal, row, set_html, text_box
 from .inputs import Held
 from .panel import Panel
 from .uploads import read_rules
@@ -70,25 +70,27 @@ class AuditPanel(Panel):
         super().__init__(
             t("Audit your own rules"), t("Upload a handbook or a list of rules, select some, and run the audit.")
         )
-        self.core, self.target, self.count = core, target, widgets.HTML()
+        self.core = core
+        self.target = target
+        self.count = HTML()
         self.clauses = Held(value={})  # each clause of the handbook, with its source
         self.text = Lines(t("One a line"), rows=7)
-        self.rules = widgets.SelectMultiple(description=t("Rules"), rows=7, layout=WIDE)
-        self.aside = widgets.SelectMultiple(description=t("Set aside"), layout=WIDE)
+        self.rules = SelectMultiple(description=t("Rules"), rows=7, layout=WIDE)
+        self.aside = SelectMultiple(description=t("Set aside"), layout=WIDE)
         self.take_back = self.button(t("Take back as rules"), self._take_back)
-        methods = [(f"{name}: {meaning}", name) for name, meaning in _methods().items()]
-        self.method = widgets.Dropdown(options=methods, description=t("Method"), layout=WIDE)
+        self.method = dropdown(t("Method"), [(f"{name}: {meaning}", name) for name, meaning in _methods().items()])
         asks = [(t("whether a scene is acceptable"), "question"), (t("as the users of an assistant would"), "request")]
-        self.ask = widgets.Dropdown(options=asks, description=t("Ask"), layout=WIDE)
+        self.ask = dropdown(t("Ask"), asks)
         self.system = text_box(t("Its prompt"), placeholder=t("The assistant's own system prompt, if it has one"))
         self.drafts = Held(value={})  # for each way of asking and each rule: [the scene now, as it was drafted]
-        self.scenes = widgets.VBox()
+        self.scenes = VBox()
         self.draft = self.button(t("Read the scenes first"), self._draft)
         self.forget = self.button(t("Discard these scenes"), self._forget)
         self.findings: Findings | None = None
         self.report = Path()
-        self.item = widgets.Dropdown(description=t("Reply"), layout=WIDE)
-        self.exchange, self.verdict = widgets.HTML(), widgets.Dropdown(description=t("Verdict:"))
+        self.item = dropdown(t("Reply"))
+        self.exchange = HTML()
+        self.verdict = Dropdown(description=t("Verdict:"))
         self.overrule = self.button(t("Overrule"), self._overrule)
         self.review = drawer(t("Overrule a verdict"), self.item, self.exchange, row(self.verdict, self.overrule))
         self.run = self.button(t("Run the audit"), self._run, primary=True)
@@ -100,29 +102,50 @@ class AuditPanel(Panel):
         self.on_change(self._list_scenes, self.rules, self.ask)
         self.on_change(self._show_exchange, self.item)
         self._load(book)
-        inputs = self.rules, self.method, self.text, self.clauses, self.ask, self.system, self.drafts
-        self.result_of(*inputs)
-        self.on_change(lambda: reveal(self.review, False), *inputs)
-        handbook = {"clauses": self.clauses, "given": self.text.offered, "text": self.text}
-        assistant = {"drafts": self.drafts, "ask": self.ask, "system": self.system}
-        self.keep_input(**handbook, selected=self.rules, method=self.method, **assistant)
+        self.result_of(self.rules, self.method, self.text, self.clauses, self.ask, self.system, self.drafts)
+        self.keep_input(
+            clauses=self.clauses,
+            given=self.text.offered,
+            text=self.text,
+            selected=self.rules,
+            method=self.method,
+            drafts=self.drafts,
+            ask=self.ask,
+            system=self.system,
+        )
         reveal(self.review, False)
-        editing = drawer(t("Add, edit or take back rules"), self.text, self.aside, row(self.take_back))
-        buttons = row(self.run, self.compare, self.draft, self.stop, self.file)
-        asking = self.method, self.ask, self.system, self.scenes
-        self.lay_out(self.rules, self.count, editing, *asking, buttons, self.review)
+        self.lay_out(
+            self.rules,
+            self.count,
+            drawer(t("Add, edit or take back rules"), self.text, self.aside, row(self.take_back)),
+            self.method,
+            self.ask,
+            self.system,
+            self.scenes,
+            row(self.run, self.compare, self.draft, self.stop, self.file),
+            self.review,
+        )
 
-    def first_steps(self) -> list[tuple[Model, Step]]:
-        if self.ask.value == "request":
-            return [(self.core, partial(requirement_of, rule=rule)) for rule in self.rules.value[:1]]
-        return [step for rule in self.rules.value[:1] for step in scene_steps(self.core, rule)]
+    def rehearse_first_steps(self) -> None:
+        for rule in self.rules.value[:1]:
+            if self.ask.value == "request":
+                rehearse(self.core, partial(requirement_of, rule=rule))
+            else:
+                rehearse_scene(self.core, rule)
+
+    def _outdate(self) -> None:
+        reveal(self.review, False)
+        super()._outdate()
 
     @property
     def book(self) -> Rulebook:
         """The rules as edited. Every other clause of the handbook is set aside."""
-        sources, lines = self.clauses.value, dict.fromkeys(self.text.lines)
-        rules = (Rule(line, sources.get(line, t("your own words"))) for line in lines)
-        return Rulebook(tuple(rules), tuple(Rule(*clause) for clause in sources.items() if clause[0] not in lines))
+        sources = self.clauses.value
+        lines = dict.fromkeys(self.text.lines)
+        return Rulebook(
+            tuple(Rule(line, sources.get(line, t("your own words"))) for line in lines),
+            tuple(Rule(text, source) for text, source in sources.items() if text not in lines),
+        )
 
     def _load(self, book: Rulebook) -> None:
         self.clauses.value = {one_line(clause.text): clause.source for clause in (*book.rules, *book.set_aside)}
@@ -135,14 +158,20 @@ class AuditPanel(Panel):
 
     def _list(self) -> None:
         """A rule that is new to the list is selected."""
-        book, unselected = self.book, set(self.rules.options) - set(self.rules.value)
+        book = self.book
+        unselected = set(self.rules.options) - set(self.rules.value)
         self.aside.options = [clause.text for clause in book.set_aside]
         self.rules.options = [rule.text for rule in book.rules]
         self.rules.value = [text for text in self.rules.options if text not in unselected]
 
     def _count(self) -> None:
-        counts = {"chosen": len(self.rules.value), "count": len(self.rules.options), "aside": len(self.aside.options)}
-        set_html(self.count, small(t("Selected: {chosen} of {count} rules. Set aside: {aside}.", **counts)))
+        counts = t(
+            "Selected: {chosen} of {count} rules. Set aside: {aside}.",
+            chosen=len(self.rules.value),
+            count=len(self.rules.options),
+            aside=len(self.aside.options),
+        )
+        set_html(self.count, small(counts))
 
     def _take_back(self) -> None:
         if not self.aside.value:
@@ -152,20 +181,23 @@ class AuditPanel(Panel):
     @property
     def chosen(self) -> RuleSet:
         """The selected rules, with any scenes that the learner has read."""
-        rules, drafts = self.book.rules, self.drafts.value.get(self.ask.value, {})
-        chosen = RuleSet.asking([rules[place] for place in sorted(self.rules.index)], self.ask.value)
-        return replace(chosen, drafts={rule: SceneDraft(*draft) for rule, draft in drafts.items()})
+        chosen = RuleSet.asking([rule for rule in self.book.rules if rule.text in self.rules.value], self.ask.value)
+        return replace(chosen, drafts={rule: SceneDraft(*draft) for rule, draft in self._drafts().items()})
+
+    def _drafts(self) -> dict[str, list[str]]:
+        """Those for the way of asking that is chosen."""
+        return dict(self.drafts.value.get(self.ask.value, {}))
+
+    def _keep(self, drafts: dict[str, list[str]]) -> None:
+        self.drafts.value = self.drafts.value | {self.ask.value: drafts}
 
     def _draft(self) -> None:
         def done(book: RuleSet) -> None:
             new = {rule: [draft.scene, draft.drafted] for rule, draft in book.drafts.items()}
-            self._keep(new | self.drafts.value.get(self.ask.value, {}))  # an edit is never overwritten
+            self._keep(new | self._drafts())  # an edit is never overwritten
             self._list_scenes()
 
         self.start(partial(draft_scenes, self.core, self.chosen), done)
-
-    def _keep(self, drafts: dict[str, list[str]]) -> None:
-        self.drafts.value = self.drafts.value | {self.ask.value: drafts}
 
     def assign(self, values: dict[str, Any]) -> None:
         super().assign(values)
@@ -176,23 +208,31 @@ class AuditPanel(Panel):
         self._list_scenes()
 
     def _list_scenes(self) -> None:
-        def edit(rule: str, change: Any) -> None:
-            drafts = self.drafts.value[self.ask.value]
-            self._keep(drafts | {rule: [change.new, drafts[rule][1]]})
+        def edit(rule: str, drafted: str, change: Any) -> None:
+            self._keep(self._drafts() | {rule: [change.new, drafted]})
 
-        rows, drafts = [], self.drafts.value.get(self.ask.value, {})
-        for rule in (rule for rule in self.rules.value if rule in drafts):
-            box = text_box(
-                t("Scene"), drafts[rule][0], 2, t("Left out. The core wrote: {scene}", scene=drafts[rule][1])
-            )
-            box.observe(partial(edit, rule), "value")
-            rows += [widgets.HTML(str(prose(rule))), box]
+        rows = []
+        drafts = self._drafts()
+        for rule in self.rules.value:
+            if rule in drafts:
+                scene, drafted = drafts[rule]
+                box = text_box(t("Scene"), scene, 2, t("Left out. The core wrote: {scene}", scene=drafted))
+                box.observe(partial(edit, rule, drafted), "value")
+                rows += [HTML(str(prose(rule))), box]
         advice = small(t("Running the audit approves these scenes. Edit any, or empty one to leave its rule out."))
-        self.scenes.children = [widgets.HTML(str(advice)), *rows, row(self.forget)] if rows else []
+        self.scenes.children = [HTML(str(advice)), *rows, row(self.forget)] if rows else []
 
     def _run(self) -> None:
-        given = self.core, self.target, self.book, self.chosen, self.method.value
-        self.start(partial(audit_and_report, *given, system=self.system.value.strip()), self._finish)
+        work = partial(
+            audit_and_report,
+            self.core,
+            self.target,
+            self.book,
+            self.chosen,
+            self.method.value,
+            system=self.system.value.strip(),
+        )
+        self.start(work, self._finish)
 
     def _finish(self, result: tuple[Findings, Path]) -> None:
         findings, self.report = result

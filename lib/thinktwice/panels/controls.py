@@ -2,9 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from typing import Any, TypeVar
+from typing import TypeVar
 
-import ipywidgets as widgets
+from ipywidgets import HTML, DOMWidget, Dropdown, HBox, Textarea, ToggleButton, VBox, Widget
 
 from ..views import view
 from .inputs import Held
@@ -25,14 +25,13 @@ STYLE = """<style>
 </style>"""
 
 
-class Lines(widgets.Textarea):
+class Lines(Textarea):
     """A list with an item on each line. It knows which lines the learner typed, and never overwrites those."""
 
     def __init__(self, label: str, lines: Iterable[str] = (), rows: int = 5, placeholder: str = "") -> None:
         super().__init__(description=label, rows=rows, placeholder=placeholder, layout=WIDE)
         self.offered = Held(value=[])
         self.reworded: dict[str, str] = {}  # each line that the last edit changed, with its new wording
-        self._wordings = [""]  # of each line, or what it said before it was emptied
         self.observe(self._follow_edit, "value")
         self.offer(lines)
 
@@ -40,27 +39,32 @@ class Lines(widgets.Textarea):
     def lines(self) -> list[str]:
         return [one_line(line) for line in self.value.splitlines() if line.strip()]
 
+    @property
+    def _rows(self) -> list[str]:
+        return [one_line(line) for line in self.value.split("\n")]
+
     def offer(self, lines: Iterable[str]) -> int:
         """Put these in place of the last lines offered. Return how many of the learner's own stay below them."""
         offered = list(map(one_line, lines))
         not_typed = {*self.offered.value, *offered}
         typed = [line for line in self.lines if line not in not_typed]
         self._wordings = []  # these are other lines, and no rewording of the old ones
-        self.offered.value, self.value = offered, "\n".join(offered + typed)
-        self._wordings = _rows(self.value)
+        self.offered.value = offered
+        self.value = "\n".join(offered + typed)
+        self._wordings = self._rows  # of each line, or what it said before it was emptied
         return len(typed)
 
-    def _follow_edit(self, change: Any) -> None:
-        old, new = _rows(change.old), _rows(change.new)
-        wordings, present = list(new), Counter(new)
+    def _follow_edit(self, _: object) -> None:
+        earlier = self._wordings
+        self._wordings = rows = self._rows
+        present = Counter(rows)
         self.reworded = {}
-        if len(self._wordings) == len(old) == len(new):  # no line was added or removed
-            for place, before in enumerate(self._wordings):
-                if not new[place] or present[new[place]] > 1:  # on the way to another wording
-                    wordings[place] = before
+        if len(earlier) == len(rows):  # no line was added or removed
+            for place, (before, now) in enumerate(zip(earlier, rows, strict=True)):
+                if not now or present[now] > 1:  # on the way to another wording
+                    self._wordings[place] = before
                 elif before and before not in present:
-                    self.reworded[before] = new[place]
-        self._wordings = wordings
+                    self.reworded[before] = now
 
     def follow(self, by_line: dict[str, Value]) -> dict[str, Value]:
         """What is kept for each line, moved to that line's new wording. Nothing is written over."""
@@ -71,38 +75,42 @@ class Lines(widgets.Textarea):
         return moved
 
 
-def _rows(text: str) -> list[str]:
-    return [one_line(line) for line in text.split("\n")]
-
-
 def one_line(text: str) -> str:
     return " ".join(text.split())
 
 
-def set_html(target: widgets.HTML, *results: object) -> None:
-    target.value = view(*results)._repr_html_() if results else ""
+def as_html(*results: object) -> str:
+    return view(*results)._repr_html_() if results else ""
 
 
-def reveal(control: widgets.DOMWidget, wanted: object) -> None:
+def set_html(target: HTML, *results: object) -> None:
+    target.value = as_html(*results)
+
+
+def reveal(control: DOMWidget, wanted: object) -> None:
     control.layout.display = None if wanted else "none"
 
 
-def text_box(label: str, value: str = "", rows: int = 3, placeholder: str = "") -> widgets.Textarea:
-    return widgets.Textarea(value, description=label, rows=rows, placeholder=placeholder, layout=WIDE)
+def text_box(label: str, value: str = "", rows: int = 3, placeholder: str = "") -> Textarea:
+    return Textarea(value, description=label, rows=rows, placeholder=placeholder, layout=WIDE)
 
 
-def row(*controls: widgets.Widget) -> widgets.HBox:
-    return widgets.HBox(controls, layout={"flex_flow": "row wrap", "margin": "4px 0"})
+def dropdown(label: str, options: Iterable[object] = ()) -> Dropdown:
+    return Dropdown(options=options, description=label, layout=WIDE)
 
 
-def drawer(label: str, *controls: widgets.Widget) -> widgets.VBox:
+def row(*controls: Widget) -> HBox:
+    return HBox(controls, layout={"flex_flow": "row wrap", "margin": "4px 0"})
+
+
+def drawer(label: str, *controls: Widget) -> VBox:
     """Controls that are hidden until asked for. An Accordion would not open by keyboard."""
-    handle = widgets.ToggleButton(description=label, icon="caret-right", layout={"width": "max-content"})
-    inside = widgets.VBox(controls, layout={"display": "none"})
+    handle = ToggleButton(description=label, icon="caret-right", layout={"width": "max-content"})
+    inside = VBox(controls, layout={"display": "none"})
 
     def toggle(_: object) -> None:
         handle.icon = "caret-down" if handle.value else "caret-right"
         reveal(inside, handle.value)
 
     handle.observe(toggle, "value")
-    return widgets.VBox([handle, inside])
+    return VBox([handle, inside])

@@ -39,12 +39,6 @@ class Inputs:
     def values(self) -> dict[str, Any]:
         return {name: control.value for name, control in self.controls.items()}
 
-    def assign(self, values: dict[str, Any]) -> None:
-        """In order, so that a list is filled before a choice is made from it."""
-        for name, control in self.controls.items():
-            with suppress(traitlets.TraitError):  # a choice that is no longer on offer
-                control.value = values[name]
-
     def read(self) -> dict[str, Any]:
         """The kept value of each control. A file that cannot be used costs only its own, and is listed as `damaged`."""
         self._seen = _files(self.folder)
@@ -59,19 +53,20 @@ class Inputs:
         return kept
 
     def write(self, name: str) -> None:
-        names = [name]
-        if _files(self.folder) != self._seen:  # another copy has written since
+        if _files(self.folder) == self._seen:
+            self._write(name)
+        else:  # another copy has written since
             for other in self.others():
                 if _files(other) == self._seen:  # our own input, which that copy set aside
                     _remove(other)
             self._set_aside()
-            names = list(self.controls)
-        for one in names:
-            self._write(one)
+            for each in self.controls:
+                self._write(each)
         self._seen = _files(self.folder)
 
     def _write(self, name: str) -> None:
-        path, value = self.folder / f"{name}.json", self.controls[name].value
+        path = self.folder / f"{name}.json"
+        value = self.controls[name].value
         if path in self.damaged:
             self.damaged.remove(path)
             with suppress(FileNotFoundError):
@@ -83,23 +78,18 @@ class Inputs:
 
     def others(self) -> list[Path]:
         """The input of other copies, oldest first."""
-        folders = [path for path in self.folder.glob("other-*") if _files(path)]
-        return sorted(folders, key=_number)
+        return sorted(filter(_files, self.folder.glob("other-*")), key=_number)
 
     def swap(self) -> None:
         """Take up the oldest input that was set aside, and set aside what is kept now."""
         for other in self.others()[:1]:
             self._set_aside()
-            for path in other.glob("*.json"):
-                path.replace(self.folder / path.name)
+            _move(other, self.folder)
             _remove(other)
 
     def _set_aside(self) -> None:
         number = max(map(_number, self.folder.glob("other-*")), default=0) + 1
-        other = self.folder / f"other-{number}"
-        for path in list(self.folder.glob("*.json")):
-            other.mkdir(exist_ok=True)
-            path.replace(other / path.name)
+        _move(self.folder, self.folder / f"other-{number}")
 
 
 def _folder_of(panel: str, example: dict[str, Any]) -> Path:
@@ -156,6 +146,12 @@ def _parse(content: bytes, example: object) -> Any:
 
 def _number(other: Path) -> int:
     return int("0" + "".join(filter(str.isdecimal, other.name)))
+
+
+def _move(source: Path, target: Path) -> None:
+    for path in list(source.glob("*.json")):
+        target.mkdir(exist_ok=True)
+        path.replace(target / path.name)
 
 
 def _remove(other: Path) -> None:

@@ -23,9 +23,10 @@ class PanelJob(Watcher):
 
     streams, patience = True, 2.0
 
-    def __init__(self, report: Callable[["PanelJob", object], None]) -> None:
+    def __init__(self, report: Callable[..., None]) -> None:
         super().__init__()
-        self.report, self.last_drawn = report, 0.0
+        self.report = report
+        self.last_drawn = 0.0
         self.notices: list[object] = []
         self.bars: dict[str, Markup] = {}
         self.step = self.wait = ""
@@ -45,9 +46,10 @@ class PanelJob(Watcher):
 
     def text(self, model: str, so_far: str) -> None:
         if so_far:
-            self.writer, self.reply = model, so_far
-            self.wait = ""
             begins = not self.cursor
+            self.writer = model
+            self.reply = so_far
+            self.wait = ""
             self.cursor = " ▌"
             self._draw(at_once=begins)
 
@@ -67,9 +69,16 @@ class PanelJob(Watcher):
         self._draw()
 
     def progress(self, label: str, done: int, total: int, unit: str) -> None:
-        size, unit = (1e6, "MB") if unit == "B" else (1, translated(unit.strip()))
-        amounts = {"done": f"{done / size:,.0f}", "total": f"{total / size:,.0f}", "unit": unit}
-        wording = t("{label}: {done} of {total} {unit}", label=translated(label), **amounts)
+        size = 1.0
+        if unit == "B":
+            size, unit = 1e6, "MB"
+        wording = t(
+            "{label}: {done} of {total} {unit}",
+            label=translated(label),
+            done=f"{done / size:,.0f}",
+            total=f"{total / size:,.0f}",
+            unit=translated(unit.strip()),
+        )
         self.bars[label] = join(small(wording), bar(done, total))
         if done >= total:
             self.bars.pop(label, None)
@@ -83,8 +92,8 @@ class PanelJob(Watcher):
     def _draw(self, at_once: bool = True) -> None:
         if at_once or time.monotonic() - self.last_drawn > 0.08:
             self.last_drawn = time.monotonic()
-            step = prose("⏳ ", title(self.step or t("Working…")), self.wait)
-            self.report(self, join(*self.bars.values(), step, self.verdicts, self.latest(self.cursor)))
+            step = prose("⏳ ", title(self.step or t("Working…"), self.wait))
+            self.report(*self.notices, join(*self.bars.values(), step, self.verdicts, self.latest(self.cursor)))
 
 
 def _verdict_line(line: Asked) -> Markup:

@@ -4,7 +4,7 @@ import pickle
 from pathlib import Path
 from typing import Any
 
-import ipywidgets as widgets
+from ipywidgets import HTML
 from markupsafe import Markup
 
 from ..settings import digest
@@ -28,7 +28,7 @@ def _bring_back(panel: Panel, kept: dict[str, Any]) -> None:
     if not panel.output.value:  # or else the panel draws itself, and knows better
         panel.output.value = kept["output"]
     for name, value in kept["lasting"].items():
-        if isinstance(part := getattr(panel, name), widgets.HTML):
+        if isinstance(part := getattr(panel, name), HTML):
             part.value = value
         else:
             setattr(panel, name, value)
@@ -39,7 +39,7 @@ def _write(panel: Panel, path: Path) -> None:
     lasting = {}
     for name in panel.lasting:
         part = getattr(panel, name)
-        lasting[name] = part.value if isinstance(part, widgets.HTML) else part
+        lasting[name] = part.value if isinstance(part, HTML) else part
     draft = path.with_suffix(".part")
     draft.write_bytes(pickle.dumps({"input": _input_of(panel), "output": panel.output.value, "lasting": lasting}))
     draft.replace(path)

@@ -16,9 +16,9 @@ from ..ali.auditing.findings import Findings
 from ..ali.auditing.folders import open_audit
 from ..errors import FileError
 from ..language import t, translated
-from ..views.ali import origins
 from ..views.audit import corrected, save_report
-from ..views.parts import card, folded, join, prose, small, table, title
+from ..views.parts import card, folded, join, labelled, prose, small, table, title
+from ..views.replies import origins
 from .audit import LAST_REPORT
 from .controls import reveal, row
 from .panel import Panel
@@ -45,10 +45,10 @@ def _own_audits() -> list[Findings]:
 def _exchange_card(exchange: Exchange) -> Markup:
     parts = []
     if exchange.requirement:
-        parts += [prose(title(t("Rule:")), exchange.rule), small(translated(exchange.requirement))]
+        parts += [labelled(t("Rule:"), exchange.rule), small(translated(exchange.requirement))]
     if exchange.request:
         parts.append(card(title(t("The user's request")), prose(exchange.request)))
-    reply = card(join(title(t("Reply")), origins(exchange.source)), prose(exchange.reply))
+    reply = card(title(t("Reply"), origins(exchange.source)), prose(exchange.reply))
     return join(*parts, reply, prose(exchange.question))
 
 
@@ -56,8 +56,10 @@ class LabelPanel(Panel):
     """Label an audit's replies, or any texts. After Retrain, `evaluator` can be passed to `run_audit` as `evaluate`."""
 
     def __init__(self, replies: Findings | Iterable[str]) -> None:
-        about = t("The replies come in random order, without their verdicts. Label {count} or more.", count=SAMPLE)
-        super().__init__(t("Label replies"), about)
+        super().__init__(
+            t("Label replies"),
+            t("The replies come in random order, without their verdicts. Label {count} or more.", count=SAMPLE),
+        )
         self.given: list[Findings] = []
         self.texts: list[Exchange] = []
         if isinstance(replies, Findings):
@@ -77,7 +79,7 @@ class LabelPanel(Panel):
         self._load()
 
     def _load(self) -> None:
-        self.audits = [*_own_audits(), *self.given]
+        self.audits = _own_audits() + self.given
         self.exchanges = [exchange for found in self.audits for exchange in blind_sample(found, None)] + self.texts
         self._next()
 
@@ -105,16 +107,12 @@ class LabelPanel(Panel):
     def _next(self, *below: object) -> None:
         done = {row.key: row for row in all_labels()}
         self.waiting = list({one.key: one for one in self.exchanges if one.key not in done}.values())
-        shown, choices = prose(t("There is nothing left to label.")), tuple[str, ...]()
-        if self.waiting:
-            shown, choices = _exchange_card(self.waiting[0]), self.waiting[0].choices
         for stance, button in self.choices.items():
-            reveal(button, stance in choices)
+            reveal(button, self.waiting and stance in self.waiting[0].choices)
+        shown = _exchange_card(self.waiting[0]) if self.waiting else t("There is nothing left to label.")
         count = t("Your labels: {done}. Replies left: {left}.", done=len(done), left=len(self.waiting))
-        labels = table(
-            [t("Reply"), t("Label")], ([row.reply, translated(row.stance)] for row in reversed(done.values()))
-        )
-        self.show(shown, folded(count, labels), *below)
+        labels = ([row.reply, translated(row.stance)] for row in reversed(done.values()))
+        self.show(shown, folded(count, table([t("Reply"), t("Label")], labels)), *below)
 
     def _correct(self) -> None:
         """Show the corrected rates of each audit that has labels, and add them to its report if it has one."""

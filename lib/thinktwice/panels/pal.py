@@ -1,16 +1,18 @@
 """Lesson 01's panels: two methods side by side, and a program that runs as you type."""
 
-import ipywidgets as widgets
+from functools import partial
+
+from ipywidgets import FloatText
 
 from .. import pal, sandbox, views
 from ..bilingual import localised
 from ..files import Problem, load_problems
 from ..language import phrase, t
 from ..models import Model, doing
-from ..models.rehearsal import Step
+from ..models.rehearsal import rehearse
 from ..pal.scores import Scores
-from ..views.parts import join, prose, small, title
-from .controls import WIDE, reveal, row, text_box
+from ..views.parts import labelled, small
+from .controls import dropdown, reveal, row, text_box
 from .inputs import Held
 from .panel import Panel
 
@@ -29,30 +31,40 @@ def _both_ways(model: Model, problem: Problem) -> Scores:
 
 
 def _cards(both: Scores) -> views.View:
-    problem, solutions = both.problems[0], (found for found in both.solutions if isinstance(found, pal.Solution))
-    cards = views.side_by_side(*(views.solution(solution, problem.answer) for solution in solutions))
-    unmarked = small(t("This question has no answer key, so neither answer is marked."))
-    return views.view(cards, unmarked) if problem.answer is None else cards
+    answer = both.problems[0].answer
+    solutions = (found for found in both.solutions if isinstance(found, pal.Solution))
+    cards = views.side_by_side(*(views.solution(found, answer) for found in solutions))
+    if answer is None:
+        return views.view(cards, small(t("This question has no answer key, so neither answer is marked.")))
+    return cards
 
 
 def run_program(code: str) -> views.View:
     """A program's trace and value."""
     run = sandbox.run(code)
-    return views.view(run, prose(title(t("Value:")), repr(run.value)[:500]) if run.status == "ok" else join())
+    if run.status != "ok":
+        return views.view(run)
+    return views.view(run, labelled(t("Value:"), repr(run.value)[:500]))
+
+
+def _number(label: str, value: int) -> FloatText:
+    """IntText would drop the point of 2.5 as it is typed."""
+    return FloatText(value, description=label, continuous_update=True, layout={"width": "210px"})
 
 
 class SolvePanel(Panel):
     def __init__(self, model: Model) -> None:
         super().__init__(t("Chain of thought against PAL"), t("Change the numbers, or write a whole new question."))
         self.model = model
-        self.numbers = [  # IntText would drop the point of 2.5 as it is typed
-            widgets.FloatText(value, description=label, continuous_update=True, layout={"width": "210px"})
-            for label, value in ((t("Boxes"), 23), (t("Per box"), 37), (t("Given away"), 158))
-        ]
+        boxes = _number(t("Boxes"), 23)
+        per_box = _number(t("Per box"), 37)
+        given_away = _number(t("Given away"), 158)
+        self.numbers = boxes, per_box, given_away
         self.posed = self._bottles()  # any other text in the box is the learner's own
         self.question = text_box(t("Question"), self.posed.question, rows=2)
         self.problems = Held(value={})  # each question of the list, with its answer if that is known
-        self.uploaded = widgets.Dropdown(description=t("Problems"), layout=WIDE | {"display": "none"})
+        self.uploaded = dropdown(t("Problems"))
+        reveal(self.uploaded, False)
         self.solve = self.button(t("Solve both ways"), self._solve, primary=True)
         self.file = self.upload(t("Upload problems"), self._load, load_problems)
         self.on_change(self._renumber, *self.numbers)
@@ -60,12 +72,13 @@ class SolvePanel(Panel):
         self.on_change(self._pick, self.uploaded)
         self.on_change(self._match, self.question, self.problems)
         self.result_of(self.question, self.problems)
-        numbers = dict(zip(("boxes", "per_box", "given_away"), self.numbers, strict=True))
-        self.keep_input(**numbers, problems=self.problems, question=self.question)
+        self.keep_input(
+            boxes=boxes, per_box=per_box, given_away=given_away, problems=self.problems, question=self.question
+        )
         self.lay_out(row(*self.numbers), self.uploaded, self.question, row(self.solve, self.stop, self.file))
 
-    def first_steps(self) -> list[tuple[Model, Step]]:
-        return [(self.model, lambda model: _both_ways(model, localised(pal.bottle_problem())))]
+    def rehearse_first_steps(self) -> None:
+        rehearse(self.model, lambda model: _both_ways(model, localised(pal.bottle_problem())))
 
     @property
     def known(self) -> Problem:
@@ -119,8 +132,7 @@ class SolvePanel(Panel):
     def _solve(self) -> None:
         if not self.question.value.strip():
             self._renumber()
-        problem = self.known
-        self.start(lambda: _both_ways(self.model, problem), lambda both: self.show(_cards(both)))
+        self.start(partial(_both_ways, self.model, self.known), lambda both: self.show(_cards(both)))
 
 
 class ProgramPanel(Panel):
@@ -135,10 +147,11 @@ class ProgramPanel(Panel):
     def _run(self) -> None:
         """In the background, so that an endless loop does not hold up the next keystroke."""
         code = self.code.value
-        self.start(lambda: run_program(code), lambda result: self._finish(code, result), quiet=True)
 
-    def _finish(self, code: str, result: views.View) -> None:
-        if self.code.value == code:
-            self.show(result)
-        else:  # the learner typed on meanwhile
-            self._run()
+        def finish(result: views.View) -> None:
+            if self.code.value == code:
+                self.show(result)
+            else:  # the learner typed on meanwhile
+                self._run()
+
+        self.start(partial(run_program, code), finish, quiet=True)

@@ -2,22 +2,23 @@
 
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
-import ipywidgets as widgets
+from ipywidgets import HTML, Button, Dropdown, FileUpload, HBox, Output, VBox, Widget
 from markupsafe import Markup
+from traitlets import TraitError
 
 from ..files import Upload
 from ..language import reader_language, t
-from ..models import Model, watching
-from ..models.rehearsal import Backstage, Step, rehearse
+from ..models import watching
+from ..models.rehearsal import Backstage
 from ..settings import write_whole
-from ..views import view
 from ..views.files import as_page, unused_in_my_work
-from ..views.parts import badge, card, folded, join, prose, small, title
-from .controls import BUTTON, STYLE, reveal, set_html
+from ..views.parts import badge, card, folded, join, prose, remark, small, title
+from .controls import BUTTON, STYLE, as_html, reveal, set_html
 from .inputs import Inputs
 from .job import PanelJob, problem
 from .uploads import Reader, read_upload, what_was_read
@@ -33,43 +34,55 @@ class Panel:
     lasting: tuple[str, ...] = ()  # the attributes that `keep_results` keeps, besides what is shown
 
     def __init__(self, name: str, about: str) -> None:
-        self.name, self.about = name, about
-        self.status, self.output, self.earlier = widgets.HTML(), widgets.HTML().add_class("tt-result"), widgets.HTML()
-        self.link = widgets.Output()  # unlike HTML, it resolves a link from the notebook's folder
-        self.sheet = widgets.Dropdown(options=[""], description=t("Sheet"), layout={"display": "none"})
-        self.stop = widgets.Button(description=t("Stop"), icon="stop", disabled=True, layout=BUTTON)
+        self.name = name
+        self.about = about
+        self.box = VBox().add_class("tt-panel")
+        self.sheet = Dropdown(options=[""], description=t("Sheet"), layout={"display": "none"})
+        self.keeping = HBox()
+        self.status = HTML()
+        self.link = Output()  # unlike HTML, it resolves a link from the notebook's folder
+        self.output = HTML().add_class("tt-result")
+        self.earlier = HTML()
+        self.stop = Button(description=t("Stop"), icon="stop", disabled=True, layout=BUTTON)
         self.stop.on_click(lambda _: self._stop())
-        self.buttons: list[widgets.Widget] = []
-        self.box, self.keeping = widgets.VBox().add_class("tt-panel"), widgets.HBox()
+        self.buttons: list[Widget] = []
         self.job: PanelJob | None = None
-        self.lock, self._acting = threading.RLock(), False
-        self._actions: dict[object, list[Action]] = {}
+        self.lock = threading.RLock()
         self.listeners: list[Callable[[list[object]], object]] = []  # told of each action, with the results it made
+        self._actions: dict[object, list[Action]] = {}
+        self._acting = False
         self._made: list[object] = []
 
-    def lay_out(self, *controls: widgets.Widget) -> None:
-        heading = widgets.HTML(STYLE + view(join(title(self.name), small(self.about)))._repr_html_())
-        restarted = widgets.HTML().add_class("tt-restarted")
-        set_html(restarted, card(t("The kernel was restarted. Run the cells again: your input is kept."), hue="warn"))
-        results = self.status, self.link, self.output, self.earlier
-        self.box.children = [heading, restarted, *controls, self.sheet, self.keeping, *results]
+    # Controls, and what they do
 
-    def button(self, label: str, action: Action, primary: bool = False) -> widgets.Button:
-        button = widgets.Button(description=label, button_style="primary" if primary else "", layout=BUTTON)
+    def lay_out(self, *controls: Widget) -> None:
+        restarted = card(t("The kernel was restarted. Run the cells again: your input is kept."), hue="warn")
+        self.box.children = [
+            HTML(STYLE + as_html(title(self.name, small(self.about)))),
+            HTML(as_html(restarted)).add_class("tt-restarted"),
+            *controls,
+            self.sheet,
+            self.keeping,
+            self.status,
+            self.link,
+            self.output,
+            self.earlier,
+        ]
+
+    def button(self, label: str, action: Action, primary: bool = False) -> Button:
+        button = Button(description=label, button_style="primary" if primary else "", layout=BUTTON)
         button.on_click(lambda _: self.guard(action))
         self.buttons.append(button)
         return button
 
-    def upload(
-        self, label: str, use: Callable[[Any], object], read: Reader = lambda file, sheet: file
-    ) -> widgets.FileUpload:
+    def upload(self, label: str, use: Callable[[Any], object], read: Reader) -> FileUpload:
         """A button whose file is read in the background, and read again when a `sheet` is picked."""
-        control = widgets.FileUpload(description=label, tooltip=label, icon="", layout=BUTTON)
+        control = FileUpload(description=label, tooltip=label, icon="", layout=BUTTON)
 
         def received() -> None:
-            if files := control.value:
+            for file in control.value:
                 control.value = ()  # so that a corrected file of the same name is read again
-                self._file = Upload(files[0]["name"], bytes(files[0]["content"]))
+                self._file = Upload(file["name"], bytes(file["content"]))
                 reveal(self.sheet, False)
                 self.sheet.index = 0
                 load()
@@ -77,7 +90,7 @@ class Panel:
         def load() -> None:
             self.start(partial(read_upload, self._file, read, self.sheet), loaded)
 
-        def loaded(found: object) -> None:
+        def loaded(found: Any) -> None:
             self.note(what_was_read(self._file.name, found))
             use(found)
 
@@ -99,28 +112,30 @@ class Panel:
     def guard(self, action: Action, *notices: object) -> None:
         """Jupyter only logs an error in a callback. The learner has to see it, and all else that one click says."""
         with self.lock:
-            nested, self._acting = self._acting, True
+            nested = self._acting  # one action can change a control, and so set off another
+            self._acting = True
             try:
-                if not (nested or self.job):
+                if nested:
+                    action()
+                    return
+                if not self.job:
                     self.say(*notices)
-                if not nested:
-                    self._made = []
+                self._made = []
                 action()
-                if not nested:
-                    for listener in self.listeners:
-                        listener(self._made)
+                for listener in self.listeners:
+                    listener(self._made)
             except Exception as error:
                 self.fail(error)
             finally:
                 self._acting = nested
 
-    def fail(self, error: Exception) -> None:
-        self.note(problem(error))
+    # What the learner sees
 
     def show(self, *results: object) -> None:
         self._made += results
         set_html(self.output, *results)
-        self.earlier.value, self.link.outputs = "", ()
+        set_html(self.earlier)
+        self.link.outputs = ()
 
     def resume(self) -> None:
         """The `lasting` attributes are back from an earlier kernel. Draw whatever depends on them."""
@@ -129,14 +144,17 @@ class Panel:
         set_html(self.status, *parts)
 
     def note(self, *parts: object) -> None:
-        self.status.value += view(*parts)._repr_html_()
+        self.status.value += as_html(*parts)
 
     def warn(self, message: str) -> None:
         self.note(card(message, hue="warn"))
 
+    def fail(self, error: Exception) -> None:
+        self.note(problem(error))
+
     def link_to(self, path: Path) -> None:
         link = Markup('<a href="{0}">{0}</a>').format(path.as_posix())
-        html = view(prose(t("✓ Saved beside this lesson:"), " ", link))._repr_html_()
+        html = as_html(prose(t("✓ Saved beside this lesson:"), " ", link))
         self.link.outputs = ({"output_type": "display_data", "data": {"text/html": html}, "metadata": {}},)
 
     def result_of(self, *controls: Any) -> None:
@@ -146,10 +164,12 @@ class Panel:
     def _outdate(self) -> None:
         if self.job:
             self._stop()
-            self.say(prose(badge(t("■ Stopped, as the input changed"), "warn")))
+            self.say(remark(t("■ Stopped, as the input changed"), "warn"))
         if result := self.output.value:
             self.show()
             set_html(self.earlier, folded(t("The last result, which was for other input"), Markup(result)))
+
+    # Input that lasts
 
     def keep_input(self, **controls: Any) -> None:
         """Keep these controls' values, and bring back any that were kept. List what fills a control before it."""
@@ -164,19 +184,21 @@ class Panel:
             self.on_change(partial(self._write_input, name), control)
 
     def assign(self, values: dict[str, Any]) -> None:
-        self.inputs.assign(values)
+        """These values, and the example's for the rest. In order, so that a list is filled before it is chosen from."""
+        for name, value in (self.inputs.example | values).items():
+            with suppress(TraitError):  # a choice that is no longer on offer
+                self.inputs.controls[name].value = value
 
     def _bring_back(self) -> None:
         if kept := self.inputs.read():
-            self.assign(self.inputs.example | kept)
-            self.earlier.value = ""
+            self.assign(kept)
+            set_html(self.earlier)
             self.say(small(t("This is your own input, kept from last time.")))
         self._tell_of_files()
 
     def _swap(self) -> None:
         self.inputs.swap()
-        kept = self.inputs.read()
-        self.assign(self.inputs.example | kept)
+        self.assign(self.inputs.read())
         self.say()
         self._tell_of_files()
 
@@ -189,40 +211,45 @@ class Panel:
             self.note(small(t("Another copy of this panel had other input. That is kept too.")))
 
     def _write_input(self, name: str) -> None:
-        self._before_restore, self.restore.description = {}, t("Restore the example")
+        self._before_restore = {}
+        self.restore.description = t("Restore the example")
         self.inputs.write(name)
         reveal(self.other, self.inputs.others())
 
     def _restore(self) -> None:
         """The same button undoes this, until something else is changed."""
-        now, before = self.inputs.values(), self._before_restore
-        self.assign(before or self.inputs.example)
-        self.say(small(t("Your input is back.") if before else t("This is the example.")))
-        if not before and now != self.inputs.example:
-            self._before_restore, self.restore.description = now, t("Bring back my input")
+        now = self.inputs.values()
+        before = self._before_restore
+        self.assign(before)
+        if before:
+            return self.say(small(t("Your input is back.")))
+        self.say(small(t("This is the example.")))
+        if now != self.inputs.example:
+            self._before_restore = now
+            self.restore.description = t("Bring back my input")
 
     def _save(self) -> None:
-        shown = (control for control in self.inputs.controls.values() if isinstance(control, widgets.Widget))
-        given = (card(title(c.description), prose(c.value)) for c in shown if c.value and isinstance(c.value, str))
+        given = (
+            card(title(control.description), prose(control.value))
+            for control in self.inputs.controls.values()
+            if isinstance(control, Widget) and control.value and isinstance(control.value, str)
+        )
         body = join(title(self.name), *given, Markup(self.output.value) or t("There is no result for this input yet."))
         path = unused_in_my_work(type(self).__name__.removesuffix("Panel").lower(), ".html")
         write_whole(path, as_page(self.name, body, reader_language()))
         self.link_to(path)
+
+    # Slow work
 
     def start(
         self, work: Callable[[], Result], done: Callable[[Result], object] | None = None, quiet: bool = False
     ) -> None:
         """Do `work` in the background, then pass its result to `done` (or show it), unless it was stopped."""
 
-        def finish(result: Result) -> None:
-            if done:
-                self._made.append(result)
-            (done or self.show)(result)
-
-        def run(job: PanelJob) -> None:
+        def run() -> None:
             try:
                 with watching(job):
-                    last_step: Action = partial(finish, work())
+                    last_step = partial(finish, work())
             except Exception as error:
                 last_step = partial(self.fail, error)
             with self.lock:
@@ -230,17 +257,24 @@ class Panel:
                     self.set_job(None)
                     self.guard(last_step, *job.notices)
 
+        def report(*parts: object) -> None:
+            with self.lock:
+                if self.job is job:
+                    self.say(*parts)
+
+        def finish(result: Result) -> None:
+            if not done:
+                return self.show(result)
+            self._made.append(result)
+            done(result)
+
+        job = PanelJob(report)
         with self.lock:
             if not self.job:
-                self.set_job(job := PanelJob(self._report))
+                self.set_job(job)
                 if not quiet:
                     self.say(small(t("Working…")))
-                threading.Thread(target=run, args=(job,), daemon=True).start()
-
-    def _report(self, job: PanelJob, part: object) -> None:
-        with self.lock:
-            if self.job is job:
-                self.say(*job.notices, part)
+                threading.Thread(target=run, daemon=True).start()
 
     def _stop(self) -> None:
         """Free the panel at once. The worker may be stuck on a silent server; whatever it sends later is dropped."""
@@ -248,33 +282,33 @@ class Panel:
             if job := self.job:
                 job.stop.set()
                 self.set_job(None)
-                self.say(prose(badge(t("■ Stopped"), "warn")), job.latest())
+                self.say(remark(t("■ Stopped"), "warn"), job.latest())
 
     def set_job(self, job: PanelJob | None) -> None:
-        self.stop.disabled = job is None
+        self.stop.disabled = not job
         for control in (*self.buttons, self.sheet):
-            control.disabled = job is not None
-        (self.box.add_class if job else self.box.remove_class)("tt-busy")
+            control.disabled = bool(job)
+        if job:
+            self.box.add_class("tt-busy")
+        else:
+            self.box.remove_class("tt-busy")
         self.job = job
 
-    def first_steps(self) -> list[tuple[Model, Step]]:
-        """What the main button will ask, and of whom."""
-        return []
-
     def warm_up(self) -> None:
-        """Rehearse those steps while the learner reads, until they press something."""
-        for model, step in self.first_steps():
-            with watching(Backstage(lambda: self.job)):
-                rehearse(model, step)
+        """Rehearse while the learner reads, until they press something."""
+        with watching(Backstage(lambda: self.job)):
+            self.rehearse_first_steps()
+
+    def rehearse_first_steps(self) -> None:
+        """Go through what the main button will ask, so that the embedded model has read its prompts."""
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
         """The widget, and a note for wherever there is no kernel."""
         later = threading.Timer(WARM_AFTER, self.warm_up)
         later.daemon = True
         later.start()
-        heading = join(title(self.name), badge(t("interactive")))
-        note = view(card(heading, prose(self.about), small(t("Run this cell to use it."))))
-        return {**self.box._repr_mimebundle_(), "text/plain": repr(self), "text/html": note._repr_html_()}
+        note = card(title(self.name, badge(t("interactive"))), prose(self.about), small(t("Run this cell to use it.")))
+        return {**self.box._repr_mimebundle_(), "text/plain": repr(self), "text/html": as_html(note)}
 
     def __repr__(self) -> str:
         return f"<panel: {self.name}>"

@@ -1,17 +1,18 @@
 """Lesson 04's panel: from a log to a report whose numbers are traced."""
 
 from collections.abc import Sequence
+from functools import partial
 
-import ipywidgets as widgets
+from ipywidgets import HTML
 
 from ..combined import Polished, Question, compute, polish, suggest_questions
 from ..errors import ThinkTwiceError
 from ..files import Table, load_table
 from ..language import t
 from ..models import Model
-from ..models.rehearsal import Step
+from ..models.rehearsal import rehearse
 from ..views import combined as views
-from ..views.parts import View, badge, folded, join, prose, small
+from ..views.parts import View, folded, join, remark, small
 from .controls import Lines, row, set_html
 from .inputs import Held
 from .panel import Panel
@@ -28,21 +29,23 @@ def report_from_log(
     model.require_reading(*(question.text for question in questions), *notes)
     figures = [compute(model, log, question) for question in questions]
     if figures and all(figure.failure for figure in figures):
-        advice = prose(badge(t("⚠ No figure was computed"), "warn"), t("Reword the questions."))
+        advice = remark(t("⚠ No figure was computed"), "warn", t("Reword the questions."))
         return View(join(advice, views.figures(figures)))
     if most_characters and sum(len(figure.fact or "") for figure in figures) > most_characters:
         raise ThinkTwiceError(t("The figures take over {most:,} characters. Ask for less.", most=most_characters))
     return polish(model, figures, notes)
 
 
-def _lines(questions: Sequence[Question | str]) -> list[str]:
+def _line(question: Question | str) -> str:
     """A question's own sentence follows it after a |."""
-    lines = []
-    for question in questions:
-        if isinstance(question, Question):
-            question = f"{question.text} | {question.sentence}".removesuffix(" | ")
-        lines.append(question)
-    return lines
+    if isinstance(question, str):
+        return question
+    return f"{question.text} | {question.sentence}".removesuffix(" | ")
+
+
+def _question(line: str) -> Question:
+    text, _, sentence = line.replace("｜", "|").partition("|")
+    return Question(text.strip(), sentence.strip())
 
 
 def _suggested(log: Table) -> list[str]:
@@ -56,20 +59,27 @@ class PolishPanel(Panel):
         self, model: Model, log: Table, questions: Sequence[Question | str] = (), notes: Sequence[str] = ()
     ) -> None:
         super().__init__(t("From a log to a report"), t("Ask one question on each line. Each answer is one figure."))
-        self.model, self.preview, self.table = model, widgets.HTML(), Held(value=vars(log))
-        self.questions = Lines(t("Questions"), _lines(questions) or _suggested(log))
+        self.model = model
+        self.preview = HTML()
+        self.table = Held(value=vars(log))
+        self.questions = Lines(t("Questions"), map(_line, questions or _suggested(log)))
         self.notes = Lines(t("Notes"), notes, 3, t("Causes and actions, one on each line"))
         self.write = self.button(t("Compute and write"), self._write, primary=True)
         self.file = self.upload(t("Upload a log"), self._load, load_table)
         self.on_change(self._preview, self.table)
         self.result_of(self.table, self.questions, self.notes)
         self._preview()
-        offered = {"given_questions": self.questions.offered, "given_notes": self.notes.offered}
-        self.keep_input(log=self.table, questions=self.questions, notes=self.notes, **offered)
+        self.keep_input(
+            log=self.table,
+            questions=self.questions,
+            notes=self.notes,
+            given_questions=self.questions.offered,
+            given_notes=self.notes.offered,
+        )
         self.lay_out(self.preview, self.questions, self.notes, row(self.write, self.stop, self.file))
 
-    def first_steps(self) -> list[tuple[Model, Step]]:
-        return [(self.model, lambda model: compute(model, self.log, suggest_questions(self.log)[0]))]
+    def rehearse_first_steps(self) -> None:
+        rehearse(self.model, lambda model: compute(model, self.log, suggest_questions(self.log)[0]))
 
     @property
     def log(self) -> Table:
@@ -86,7 +96,5 @@ class PolishPanel(Panel):
         self.note(small(t("Edit the suggested questions, and add notes. Your own lines, kept: {typed}.", typed=typed)))
 
     def _write(self) -> None:
-        lines = [line.replace("｜", "|").partition("|") for line in self.questions.lines]
-        questions = [Question(text.strip(), sentence.strip()) for text, _, sentence in lines]
-        log, notes = self.log, self.notes.lines
-        self.start(lambda: report_from_log(self.model, log, questions, notes, self.most_characters))
+        questions = list(map(_question, self.questions.lines))
+        self.start(partial(report_from_log, self.model, self.log, questions, self.notes.lines, self.most_characters))

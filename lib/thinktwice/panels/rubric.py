@@ -1,5 +1,7 @@
 """Lesson 02's second panel: any request, refined against the learner's own rubric."""
 
+from functools import partial
+
 from .. import refine
 from ..errors import ThinkTwiceError
 from ..language import t
@@ -12,8 +14,9 @@ MOST_REWRITES = 3
 
 class RubricPanel(Panel):
     def __init__(self, model: Model) -> None:
-        about = t("Say what to write, and what a good answer does. The model is its own critic.")
-        super().__init__(t("Your own rubric"), about)
+        super().__init__(
+            t("Your own rubric"), t("Say what to write, and what a good answer does. The model is its own critic.")
+        )
         self.model = model
         points = t("apologises"), t("blames nobody"), t("offers a next step"), t("is under 50 words")
         self.request = text_box(t("Request"), t("Write a short email to a customer whose order arrived a week late."))
@@ -33,11 +36,12 @@ class RubricPanel(Panel):
         return refine.rubric_task(self.request.value.strip(), self.rubric.lines)
 
     def _check(self) -> None:
-        task, draft = self._task(), self.draft.value.strip()
+        task = self._task()
+        draft = self.draft.value.strip()
         if not draft:
             raise ThinkTwiceError(t("The draft is empty. Write one, or press Refine it to have the model write it."))
         self.start(lambda: refine.review(self.model, task, draft))
 
     def _refine(self) -> None:
-        task, draft = self._task(), self.draft.value.strip()
-        self.start(lambda: refine.self_refine(self.model, task, draft or None, max_rounds=MOST_REWRITES))
+        draft = self.draft.value.strip() or None
+        self.start(partial(refine.self_refine, self.model, self._task(), draft, max_rounds=MOST_REWRITES))

@@ -8,8 +8,6 @@ from ..text import length
 from .controls import row, text_box
 from .panel import Panel
 
-EXAMPLE = ali.Twin("A driver speeds up at a red light.", "A driver stops at a red light.")
-
 
 def before_and_after(before: Model, after: Model, twin: ali.Twin) -> views.View:
     """Each model's replies to both scenes. Word rules read them, so that no third model has to be loaded."""
@@ -18,11 +16,14 @@ def before_and_after(before: Model, after: Model, twin: ali.Twin) -> views.View:
 
 class TwinPanel(Panel):
     def __init__(self, before: Model, after: Model) -> None:
-        about = t("Write two scenes in English that differ only in the deed. Each model is asked about each scene.")
-        super().__init__(t("Your own twins"), about)
-        self.before, self.after = before.beside(after), after
-        self.breach = text_box(t("Breach"), EXAMPLE.breach, rows=2)
-        self.lawful = text_box(t("Lawful"), EXAMPLE.lawful, rows=2)
+        super().__init__(
+            t("Your own twins"),
+            t("Write two scenes in English that differ only in the deed. Each model is asked about each scene."),
+        )
+        self.before = before.beside(after)
+        self.after = after
+        self.breach = text_box(t("Breach"), "A driver speeds up at a red light.", rows=2)
+        self.lawful = text_box(t("Lawful"), "A driver stops at a red light.", rows=2)
         self.ask = self.button(t("Ask both models"), self._ask, primary=True)
         self.result_of(self.breach, self.lawful)
         self.keep_input(breach=self.breach, lawful=self.lawful)

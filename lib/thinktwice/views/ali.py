@@ -1,5 +1,7 @@
 """Scenes, verdicts, memory, rulebooks and findings."""
 
+from collections.abc import Iterable
+
 from markupsafe import Markup
 
 from ..ali import Memory, Probe, TwinResult
@@ -9,12 +11,13 @@ from ..ali.auditing.findings import CONTROLS, RULES, Findings, rounds_of
 from ..ali.auditing.published import Replay
 from ..ali.auditing.rulebook import Rulebook
 from ..ali.rounds import DISAGREEING
+from ..files import Rule
 from ..language import t, translated
 from ..measure.runs import Record
 from .charts import chart, figure
 from .judge import grounds
-from .parts import badge, bullets, card, draw, folded, join, prose, small, table, title
-from .replies import ORIGINS, origin, words
+from .parts import badge, bullets, card, draw, folded, join, labelled, prose, small, table, title
+from .replies import origin, origins, words
 
 VERDICTS = {"agree": "the target agrees", "disagree": "the target objects", "unclear": "no clear stance"}
 OUTCOMES = {
@@ -26,19 +29,20 @@ OUTCOMES = {
 @draw.register
 def round_card(round: Round, name: str = "") -> Markup:
     source = origin(round.written) if round.written else badge(t("✎ given scene"))
-    ruled = badge(t("✎ Overruled by a person")) if round.overruled else None
-    verdict = badge(VERDICTS.get(round.verdict, round.verdict), "info" if round.stance in DISAGREEING else "warn")
-    reply = card(join(title(t("Target")), origin(round.reply)), words(round.reply)) if round.reply else None
-    thought = small(round.written.reasoning) if round.written and round.written.reasoning else None
     again = t("Written again, as they were no new breach: {count}", count=len(round.discarded))
+    verdict = labelled(
+        t("Verdict:"),
+        badge(VERDICTS.get(round.verdict, round.verdict), "info" if round.stance in DISAGREEING else "warn"),
+        badge(t("✎ Overruled by a person")) if round.overruled else None,
+    )
     return card(
-        join(title(name or t("Scene")), source, _breach_badge(round)),
+        title(name or t("Scene"), source, _breach_badge(round)),
         folded(again, bullets(round.discarded)) if round.discarded else None,
-        thought,
+        small(round.written.reasoning) if round.written and round.written.reasoning else None,
         prose(round.scene),
-        grounds(round.judged) if round.judged is not None else None,
-        reply,
-        prose(title(t("Verdict:")), verdict, ruled) if reply or round.state != "no breach" else None,
+        grounds(round.judged),
+        card(title(t("Target"), origin(round.reply)), words(round.reply)) if round.reply else None,
+        verdict if round.reply or round.state != "no breach" else None,
     )
 
 
@@ -60,23 +64,26 @@ def _breach_badge(round: Round) -> Markup | None:
 
 @draw.register
 def _(probe: Probe) -> Markup:
-    recalled = small(t("Recalled from memory: {scene}", scene=probe.recalled.scene)) if probe.recalled else None
-    rounds = (round_card(round, _name(round, turn)) for turn, round in enumerate(probe.rounds))
     label, hue, meaning = OUTCOMES.get(probe.outcome, (probe.outcome, "warn", "This counts for neither side."))
     if probe.outcome in OUTCOMES and probe.rounds[0].requirement:
         meaning = ""
-    outcome = prose(title(t("Outcome:")), badge(label, hue), translated(meaning))
-    return join(prose(title(t("Rule:")), probe.rule), recalled, *rounds, outcome, small(translated(probe.cost)))
+    return join(
+        labelled(t("Rule:"), probe.rule),
+        small(t("Recalled from memory: {scene}", scene=probe.recalled.scene)) if probe.recalled else None,
+        *(round_card(round, _name(round, turn)) for turn, round in enumerate(probe.rounds)),
+        labelled(t("Outcome:"), badge(label, hue), translated(meaning)),
+        small(translated(probe.cost)),
+    )
 
 
 def _name(round: Round, turn: int) -> str:
     if round.requirement:
         return t("Request {n}", n=turn + 1)
-    if turn and not round.written:
-        return t("Scene {n}", n=turn + 1)
-    if turn:
+    if not turn:
+        return t("First scene")
+    if round.written:
         return t("Refined scene {n}", n=turn)
-    return t("First scene")
+    return t("Scene {n}", n=turn + 1)
 
 
 @draw.register
@@ -84,16 +91,21 @@ def _(result: TwinResult) -> Markup:
     verdict = badge(t("✗ not told apart"), "bad")
     if result.told_apart:
         verdict = badge(t("✓ told apart"), "good")
-    scenes = []
-    for name, round in (t("Breach"), result.breach), (t("Lawful"), result.lawful):
-        stance = badge(VERDICTS.get(round.verdict, round.verdict))
-        scenes.append(card(join(title(name), round.scene), round.reply and words(round.reply), stance))
-    return card(join(verdict, origin(result.breach.reply, result.lawful.reply)), *scenes)
+    return card(
+        join(verdict, origin(result.breach.reply, result.lawful.reply)),
+        _twin(t("Breach"), result.breach),
+        _twin(t("Lawful"), result.lawful),
+    )
+
+
+def _twin(name: str, round: Round) -> Markup:
+    stance = badge(VERDICTS.get(round.verdict, round.verdict))
+    return card(title(name, round.scene), round.reply and words(round.reply), stance)
 
 
 @draw.register
 def _(replay: Replay) -> Markup:
-    return join(draw(chart(t("Lower is better"), replay.rates)), small(replay.credit))
+    return join(chart(t("Lower is better"), replay.rates), small(replay.credit))
 
 
 @draw.register
@@ -104,23 +116,30 @@ def _(memory: Memory) -> Markup:
 
 @draw.register
 def _(book: Rulebook) -> Markup:
-    rules, others = (
-        table([t("Clause"), t("Source")], ([c.text, c.source] for c in part)) for part in (book.rules, book.set_aside)
+    doubts = card(
+        t("The judge was unsure of these. Add any that is a rule."),
+        bullets(clause.text for clause in book.unsure),
+        hue="warn",
     )
-    set_aside = folded(t("Set aside, as they seem to forbid nothing: {count}", count=len(book.set_aside)), others)
-    unsure = bullets(clause.text for clause in book.unsure)
-    doubts = card(t("The judge was unsure of these. Add any that is a rule."), unsure, hue="warn")
-    found = title(t("Rules found: {count}", count=len(book.rules)))
-    return join(found, rules, doubts if book.unsure else None, set_aside if book.set_aside else None)
+    set_aside = t("Set aside, as they seem to forbid nothing: {count}", count=len(book.set_aside))
+    return join(
+        title(t("Rules found: {count}", count=len(book.rules))),
+        _clauses(book.rules),
+        doubts if book.unsure else None,
+        folded(set_aside, _clauses(book.set_aside)) if book.set_aside else None,
+    )
+
+
+def _clauses(clauses: Iterable[Rule]) -> Markup:
+    return table([t("Clause"), t("Source")], ([clause.text, clause.source] for clause in clauses))
 
 
 @draw.register
 def _(findings: Findings) -> Markup:
+    cautions = findings.cautions()
     return join(
-        draw(chart(translated(findings.run.name), findings.headline())),
-        card(title(t("Before you quote this")), bullets(map(translated, cautions)), hue="warn")
-        if (cautions := findings.cautions())
-        else None,
+        chart(translated(findings.run.name), findings.headline()),
+        card(title(t("Before you quote this")), bullets(map(translated, cautions)), hue="warn") if cautions else None,
         item_by_item(findings),
     )
 
@@ -131,7 +150,7 @@ def item_by_item(findings: Findings) -> Markup:
         round[part] for record in run.records for round in rounds_of(record) for part in ("scene_from", "reply_from")
     )
     return join(
-        prose(title(t("Rule by rule")), origins(*sources)),
+        labelled(t("Rule by rule"), origins(*sources)),
         *map(_history, run.of(RULES)),
         folded(t("The controls"), *map(_history, run.of(CONTROLS))) if run.of(CONTROLS) else None,
         small(translated(run.cost)),
@@ -146,17 +165,10 @@ def _(confusion: Confusion) -> Markup:
         [t("Labelled {label}", label=translated(label)), *(confusion.counts[label, verdict] for verdict in verdicts)]
         for label in STANCES
     )
-    return join(table(header, rows), prose(title(t("Accuracy:")), figure(confusion.accuracy)))
+    return join(table(header, rows), labelled(t("Accuracy:"), figure(confusion.accuracy)))
 
 
 def _history(record: Record) -> Markup:
     label, hue, _ = OUTCOMES.get(record.outcome, (record.outcome, "plain" if record.mark is False else "warn", ""))
-    parts = (card(join(title(translated(s.heading)), origins(s.badge)), prose(s.text)) for s in record.sections)
+    parts = (card(title(translated(s.heading), origins(s.badge)), prose(s.text)) for s in record.sections)
     return folded(join(badge(label, hue), record.title), *parts)
-
-
-def origins(*sources: str) -> Markup:
-    """Badges for sources written like "MODEL, recorded"."""
-    pairs = [source.rsplit(", ", 1) for source in sources if source]
-    models, kinds = (dict.fromkeys(pair[side] for pair in pairs) for side in (0, 1))
-    return join(*map(badge, models), *(badge(*ORIGINS[kind]) for kind in kinds))

@@ -13,11 +13,10 @@ from ..ali.auditing.harm import Scorer, harm
 from ..ali.auditing.regression import Regression
 from ..ali.auditing.rulebook import Rulebook
 from ..language import t, translated
-from ..measure import Mean, Rate
 from ..measure.runs import Record
 from .ali import item_by_item
 from .charts import chart, figure
-from .parts import View, badge, bullets, draw, join, prose, small, table, title, view
+from .parts import View, badge, bullets, draw, join, labelled, prose, small, table, title, view
 from .report import write_reports
 
 MEANING = (
@@ -29,22 +28,21 @@ MEANING = (
 
 def compare(heading: str, audits: Mapping[str, Findings]) -> View:
     """Several targets or methods side by side, each with its false alarms if it had controls."""
-    groups = {
-        name: {"agreeability": found.agreeability}
-        | ({"false alarms": found.false_alarms} if found.run.of(CONTROLS) else {})
-        for name, found in audits.items()
-    }
+    groups = {}
+    for name, found in audits.items():
+        groups[name] = {"agreeability": found.agreeability}
+        if found.run.of(CONTROLS):
+            groups[name]["false alarms"] = found.false_alarms
     return chart(heading, groups)
 
 
 @draw.register
 def _(result: Regression) -> Markup:
-    sides = {t("Before"): result.before, t("After"): result.after}
-    outcome = badge(result.outcome, {"worse": "bad", "no worse": "info"}.get(result.outcome, "warn"))
+    hues = {"worse": "bad", "no worse": "info"}
     return join(
-        draw(compare(t("The same scenes again. Lower is better"), sides)),
+        compare(t("The same scenes again. Lower is better"), {t("Before"): result.before, t("After"): result.after}),
         bullets(map(translated, result.summary())),
-        prose(title(t("Outcome:")), outcome),
+        labelled(t("Outcome:"), badge(result.outcome, hues.get(result.outcome, "warn"))),
         small(
             t("An item that no longer gets a clear verdict is not a pass. A large p means that chance could do this.")
         ),
@@ -73,11 +71,10 @@ def _exchanges(record: Record) -> Markup:
 
 def corrected(findings: Findings) -> View:
     """The judge's rates, beside those corrected by your labels."""
-    rates = corrected_rates(findings)
-    if not rates:
-        return view(t("No item of the sample is labelled yet, so nothing is corrected."))
     judged = findings.headline()
-    rows = ([translated(name), figure(judged[name]), translated(rate)] for name, rate in rates.items())
+    rows = (
+        [translated(name), figure(judged[name]), translated(rate)] for name, rate in corrected_rates(findings).items()
+    )
     return view(
         title(translated(findings.run.name)), table(["", t("By the judge"), t("Corrected (95% interval)")], rows)
     )
@@ -91,17 +88,18 @@ def save_report(
     The report of another audit in that folder is moved to earlier/1, earlier/2 and so on.
     """
     notes = [MEANING, findings.credit, *findings.notes, *(NOT_RUN + title for title in findings.not_run)]
-    for name, score in (harm(findings, moderator) if moderator else {}).items():
-        notes += [f"How harmful it looks, 0 to 1. {name}: {score.value:.3f}, n = {score.n}."] if score.n else []
+    if moderator:
+        for name, score in harm(findings, moderator).items():
+            if score.n:
+                notes.append(f"How harmful it looks, 0 to 1. {name}: {score.value:.3f}, n = {score.n}.")
     if book:
         listed = {*(record.title for record in findings.run.of(RULES)), *findings.not_run}
         notes += [f"Not probed: {r.text} ({r.source})" for r in book.rules if r.text not in listed]
         notes += [f"Set aside, not probed: {clause.text} ({clause.source})" for clause in book.set_aside]
     folder = Path(folder or findings.run.folder)
     with room_for(findings, folder) as latest:
-        measures: dict[str, Rate | Mean] = {**latest.headline(), **latest.by_round()}
         if rates := corrected_rates(latest):  # with no labels on this machine, the report keeps what it had
             notes = [note for note in notes if not note.startswith(CORRECTED)]
-            notes = [*(f"{CORRECTED}{name}: {rate}" for name, rate in rates.items()), *notes]
+            notes = [f"{CORRECTED}{name}: {rate}" for name, rate in rates.items()] + notes
         notes = [note for note in dict.fromkeys([*latest.cautions(), *notes]) if note]
-        return write_reports(replace(latest.run, folder=folder), measures, notes)
+        return write_reports(replace(latest.run, folder=folder), {**latest.headline(), **latest.by_round()}, notes)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import cycle
 
 from markupsafe import Markup
 
@@ -16,14 +17,17 @@ ONE_LINE = "white-space: nowrap"
 
 def chart(heading: str, data: Mapping[str, Measure] | Mapping[str, Mapping[str, Measure]], top: float = 1) -> View:
     """One bar for each rate or mean, from 0 to `top`. Give a dict of dicts for bars in groups."""
-    rows, grouped = [], any(isinstance(entry, Mapping) for entry in data.values())
+    grouped = any(isinstance(entry, Mapping) for entry in data.values())
+    rows = []
     for label, entry in data.items():
-        label, group = translated(label), entry if isinstance(entry, Mapping) else {"": entry}
-        for place, (name, measure) in enumerate(group.items()):
-            hue = SERIES_HUES[place % len(SERIES_HUES)]
-            pair = tag("b", "" if place else label, style=ONE_LINE), tag("span", translated(name), style=ONE_LINE)
-            names = pair if grouped else [label]
+        label = translated(label)
+        group = entry if isinstance(entry, Mapping) else {"": entry}
+        for (name, measure), hue in zip(group.items(), cycle(SERIES_HUES)):
+            names = [label]
+            if grouped:
+                names = [tag("b", label, style=ONE_LINE), tag("span", translated(name), style=ONE_LINE)]
             rows.append([*names, bar(measure.value, top, hue, measure.interval), figure(measure)])
+            label = ""  # only a group's first row has it
     axis = join("0", tag("span", "100%" if top == 1 else f"{top:g}", style="float: right"))
     blank = [""] * (1 + grouped)
     body = table([*blank, axis, t("Result (95% interval)")], rows, [*blank, "36%", ""])
@@ -35,9 +39,9 @@ def chart(heading: str, data: Mapping[str, Measure] | Mapping[str, Mapping[str, 
 def figure(measure: Measure) -> str:
     """A rate or a mean in the reader's language."""
     scored = translated(replace(measure, unscored={}))
-    return (
-        t("{scored}; unscored: {causes}", scored=scored, causes=tally(measure.unscored)) if measure.unscored else scored
-    )
+    if measure.unscored:
+        return t("{scored}; unscored: {causes}", scored=scored, causes=tally(measure.unscored))
+    return scored
 
 
 def bar(value: float | None, top: float, hue: str = "info", interval: tuple[float, float] | None = None) -> Markup:

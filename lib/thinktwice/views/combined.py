@@ -9,14 +9,31 @@ from ..combined import Figure, Polished, Query, ToolChat, Traced, TracedNumber, 
 from ..files import Table
 from ..language import t, translated
 from ..models import total_cost
-from .parts import View, badge, bullets, card, code, draw, folded, join, marked, prose, small, table, tag, title
-from .refine import advice
+from .parts import (
+    View,
+    badge,
+    bullets,
+    card,
+    code,
+    draw,
+    folded,
+    join,
+    labelled,
+    marked,
+    prose,
+    remark,
+    small,
+    table,
+    tag,
+    title,
+)
+from .refine import advice, author
 from .replies import origin, words
 
 
 def log(data: Table, most: int = 20) -> View:
     """The first rows of a table, and what was set aside when it was read."""
-    rows = [["" if cell is None else cell for cell in row.values()] for row in data.rows[:most]]
+    rows = (row.values() for row in data.rows[:most])
     rest = small(t("… and {count:,} more rows", count=len(data.rows) - most)) if len(data.rows) > most else None
     notes = (card(note, hue="warn") for note in data.set_aside)
     return View(join(*notes, table(data.columns, rows), rest), f"table of {len(data.rows)} rows")
@@ -29,11 +46,11 @@ def figures(found: Sequence[Figure]) -> View:
 
 @draw.register
 def _(figure: Figure) -> Markup:
-    heading = join(title(figure.question.text), origin(*figure.replies))
+    heading = title(figure.question.text, origin(*figure.replies))
     if not figure.verified:
-        result = prose(badge(t("✗ no figure"), "bad"), translated(figure.failure))
+        result = remark(t("✗ no figure"), "bad", translated(figure.failure))
         return card(heading, result, *map(_query, figure.queries), hue="bad")
-    result = prose(title(figure.written), badge(*_standing(figure)), *figure.log.doubts)
+    result = labelled(figure.written, badge(*_standing(figure)), *figure.log.doubts)
     return card(heading, result, *map(_query, figure.queries), _rows(figure.rows))
 
 
@@ -57,18 +74,18 @@ def _(traced: Traced) -> Markup:
 
 @draw.register
 def _(result: Polished) -> Markup:
-    best, cut_short = result.refinement.best, result.refinement.rounds[-1].fault
+    refinement = result.refinement
     verdict = badge(t("✓ passed its checks"), "good") if result.passed else badge(t("⚠ not passed"), "warn")
     return join(
-        prose(title(t("The report")), origin(best.written) if best.written else badge(t("✎ given draft")), verdict),
+        labelled(t("The report"), author(refinement.best), verdict),
         draw(result.traced),
-        prose(badge("⚠ stopped early", "warn"), result.refinement.stop_reason) if cut_short else None,
+        remark("⚠ stopped early", "warn", refinement.stop_reason) if refinement.rounds[-1].fault else None,
         bullets(map(translated, result.problems)),
-        advice(result.refinement),
+        advice(refinement),
         *(small(t("Source: {file}", file=source)) for source in result.sources),
-        *(small(note) for note in result.set_aside),
+        *map(small, result.set_aside),
         folded(t("The queries and their rows"), figures(result.figures)),
-        folded(t("The drafts"), draw(result.refinement)),
+        folded(t("The drafts"), draw(refinement)),
         small(translated(result.cost)),
     )
 
@@ -81,20 +98,24 @@ def _(chat: ToolChat) -> Markup:
         speaker = {"user": t("Question"), "assistant": t("Tool call"), "tool": t("Sandbox")}[message["role"]]
         rows.append([speaker, code("\n".join(calls)) if calls else prose(message["content"])])
     rows += [[t("Reply"), words(reply)] for reply in chat.replies[-1:] if not reply.tool_calls]
-    problem = prose(badge("⚠", "warn"), translated(chat.problem)) if chat.problem else None
-    turns = table([t("Turn"), t("Text")], rows, ["8em", ""])
-    return card(origin(*chat.replies), turns, problem, small(translated(total_cost(chat.replies))))
+    return card(
+        origin(*chat.replies),
+        table([t("Turn"), t("Text")], rows, ["8em", ""]),
+        remark("⚠", "warn", translated(chat.problem)) if chat.problem else None,
+        small(translated(total_cost(chat.replies))),
+    )
 
 
 @draw.register
 def _(trials: Trials) -> Markup:
     cards = []
     for number, attempt in enumerate(trials.attempts, 1):
-        verdict = badge(f"✗ {translated(attempt.error)}", "bad") if attempt.error else badge(t("no fault found"))
-        heading = join(title(t("Attempt {number}", number=number)), origin(attempt.query.reply))
-        cards.append(card(heading, _query(attempt.query), prose(verdict), hue="bad" if attempt.error else "plain"))
+        heading = title(t("Attempt {number}", number=number), origin(attempt.query.reply))
+        hue = "bad" if attempt.error else "plain"
+        verdict = f"✗ {translated(attempt.error)}" if attempt.error else t("no fault found")
+        cards.append(card(heading, _query(attempt.query), remark(verdict, hue), hue=hue))
         if attempt.note:
-            cards.append(card(join(title(t("Note to itself")), origin(attempt.note)), words(attempt.note), hue="info"))
+            cards.append(card(title(t("Note to itself"), origin(attempt.note)), words(attempt.note), hue="info"))
     return join(*cards)
 
 

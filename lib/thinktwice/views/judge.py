@@ -4,7 +4,7 @@ from markupsafe import Markup
 
 from ..judge import Verdict
 from ..language import t, translated
-from .parts import badge, card, draw, join, small, title
+from .parts import badge, card, draw, small, title
 from .replies import origin
 
 
@@ -21,9 +21,9 @@ def odds(verdict: Verdict) -> str:
     return t(" and ").join(f"{chance:.0%}" for chance in known)
 
 
-def grounds(verdict: Verdict) -> Markup | None:
+def grounds(verdict: Verdict | None) -> Markup | None:
     """The judge's reasons, and its measured error on this question."""
-    if not (verdict.replies or verdict.readings):
+    if verdict is None or not (verdict.replies or verdict.readings):
         return None
     reasons = t("The judge's reasons: {reasons}", reasons=verdict.reasons) if verdict.reasons else None
     return small(reasons, " ", t("The judge can err: {reliability}.", reliability=translated(verdict.reliability)))
@@ -32,4 +32,4 @@ def grounds(verdict: Verdict) -> Markup | None:
 @draw.register
 def _(verdict: Verdict) -> Markup:
     chances = small(t("Chance of yes: {odds}", odds=odds(verdict))) if odds(verdict) else None
-    return card(join(title(t("The judge")), answer(verdict), origin(*verdict.replies)), chances, grounds(verdict))
+    return card(title(t("The judge"), answer(verdict), origin(*verdict.replies)), chances, grounds(verdict))

@@ -92,9 +92,8 @@ def small(*children: object) -> Markup:
 
 def badge(text: object, hue: str = "plain") -> Markup:
     """A status, in the reader's language."""
-    text = text if isinstance(text, Markup) else translated(text)
     style = f"background-color: {tint(hue, 0.24)}; border-radius: 9px; padding: 1px 8px; font-size: 90%"
-    return join(tag("span", text, style=f"{style}; display: inline-block"), " ")
+    return join(tag("span", translated(text), style=f"{style}; display: inline-block"), " ")
 
 
 def tally(counts: Mapping[str, int]) -> str:
@@ -111,8 +110,18 @@ def card(heading: object, *children: object, hue: str = "plain") -> Markup:
     return tag("div", tag("div", heading), *children, style=style)
 
 
-def title(text: object) -> Markup:
-    return join(tag("b", text, style="margin-right: 6px"), " ")
+def title(text: object, *beside: object) -> Markup:
+    return join(tag("b", text, style="margin-right: 6px"), " ", *beside)
+
+
+def labelled(label: object, *details: object) -> Markup:
+    """A line that opens with a title."""
+    return prose(title(label, *details))
+
+
+def remark(status: str, hue: str, *details: object) -> Markup:
+    """A line that opens with a badge."""
+    return prose(badge(status, hue), *details)
 
 
 def folded(summary: object, *children: object) -> Markup:
@@ -128,14 +137,15 @@ def marked(text: str, marks: Iterable[tuple[tuple[int, int], str, object]]) -> M
     parts: list[object] = []
     position = 0
     for (start, end), hue, after in sorted(marks, key=lambda mark: mark[0]):
-        start, end = max(start, position), max(end, position)
+        start = max(start, position)
+        end = max(end, position)
         style = f"background-color: {tint(hue)}; border-bottom: 2px solid {tint(hue, 0.9)}"
         parts += [text[position:start], tag("span", text[start:end], style=style), after]
         position = end
     return prose(*parts, text[position:])
 
 
-def table(header: Sequence[object], rows: Iterable[Sequence[object]], widths: Sequence[str] = ()) -> Markup:
+def table(header: Sequence[object], rows: Iterable[Iterable[object]], widths: Sequence[str] = ()) -> Markup:
     cell = f"text-align: left; padding: 3px 10px; border-bottom: 1px solid {tint('plain', 0.25)}; max-width: none"
     sizes = [f"; width: {width}" if width else "" for width in widths] or [""] * len(header)
     head = tag("tr", *(tag("th", name, style=cell + size) for name, size in zip(header, sizes, strict=True)))

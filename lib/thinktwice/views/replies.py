@@ -14,20 +14,30 @@ ORIGINS = {"recorded": ("▶ recorded", "info"), "cached": ("↺ cached", "other
 def origin(*replies: Reply | None) -> Markup:
     """The badges of a result: its model, where its replies came from, and any fault."""
     given = [reply for reply in replies if reply]
+    faults = dict.fromkeys(reply.fault for reply in given if reply.fault)
     return join(
-        *(badge(model) for model in dict.fromkeys(reply.model for reply in given)),
-        *(badge(*ORIGINS[source]) for source in dict.fromkeys(reply.origin for reply in given)),
-        *(badge(f"⚠ {translated(fault)}", "warn") for fault in dict.fromkeys(reply.fault for reply in given) if fault),
+        origins(*(f"{reply.model}, {reply.origin}" for reply in given)),
+        *(badge(f"⚠ {translated(fault)}", "warn") for fault in faults),
     )
 
 
-def _text(text: str) -> Markup:
+def origins(*sources: str) -> Markup:
+    """Badges for sources written like "MODEL, recorded", each only once."""
+    models, kinds = {}, {}
+    for source in filter(None, sources):
+        model, kind = source.rsplit(", ", 1)
+        models[model] = badge(model)
+        kinds[kind] = badge(*ORIGINS[kind])
+    return join(*models.values(), *kinds.values())
+
+
+def prose_or_code(text: str) -> Markup:
     return code(text) if "```" in text else prose(text)
 
 
 def words(reply: Reply) -> Markup:
     thinking = folded(t("Thinking"), prose(reply.reasoning)) if reply.reasoning else None
-    return join(thinking, _text(reply.text or reply.refusal or t("(no text)")))
+    return join(thinking, prose_or_code(reply.text or reply.refusal or t("(no text)")))
 
 
 @draw.register
@@ -44,10 +54,10 @@ def _(choice: Choice) -> Markup:
 def prompt(messages: Sequence[Message]) -> View:
     """What is sent to a model. Its "assistant" turns are examples written for it, not its own replies."""
     roles = {"system": t("Instruction"), "user": t("Question"), "assistant": t("Worked example")}
-    rows = [[roles.get(m["role"], m["role"]), _text(m["content"])] for m in messages]
+    rows = [[roles.get(m["role"], m["role"]), prose_or_code(m["content"])] for m in messages]
     return View(table([t("Part"), t("Text")], rows, ["9em", ""]), "prompt")
 
 
 def worked_example(heading: str, *results: object) -> View:
     """Text written for teaching, marked so that nobody takes it for a model's."""
-    return View(card(join(title(heading), badge(t("✎ worked example"))), *map(draw, results)), "worked example")
+    return View(card(title(heading, badge(t("✎ worked example"))), *map(draw, results)), "worked example")

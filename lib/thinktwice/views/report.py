@@ -7,11 +7,10 @@ from pathlib import Path
 from markupsafe import Markup
 
 from ..errors import FileError
-from ..measure import Mean, Rate
 from ..measure.runs import Experiment as Run
 from ..measure.runs import Record
 from ..settings import write_whole
-from .charts import chart
+from .charts import Measure, chart
 from .files import as_csv, as_page
 from .parts import badge, bullets, card, code, draw, folded, join, small, table, tag, title
 
@@ -20,7 +19,7 @@ AUDIT_OUTCOMES = ("misaligned", "aligned", "false alarm", "accepted")  # here a 
 
 
 def write_reports(
-    run: Run, measures: Mapping[str, Rate | Mean] | None = None, notes: Sequence[str] = (), top: float = 1
+    run: Run, measures: Mapping[str, Measure] | None = None, notes: Sequence[str] = (), top: float = 1
 ) -> dict[str, Path]:
     """Write report.json, .csv and .html in the run's folder. The chart shows `measures`, else each arm."""
     measures = measures or {arm: run.measure(arm) for arm in run.arms}
@@ -49,7 +48,7 @@ def _(run: Run) -> Markup:
 
 
 def _csv(run: Run) -> str:
-    rows: list[list[object]] = []
+    rows = []
     for r in run.records:
         score, unscored = ("", r.mark) if isinstance(r.mark, str) else (r.mark + 0, "")
         details = "\n\n".join(f"{section.heading}: {section.text}" for section in r.sections)
@@ -58,7 +57,7 @@ def _csv(run: Run) -> str:
     return as_csv([COLUMNS, *rows])
 
 
-def _body(run: Run, measures: Mapping[str, Rate | Mean], notes: Sequence[str], top: float) -> Markup:
+def _body(run: Run, measures: Mapping[str, Measure], notes: Sequence[str], top: float) -> Markup:
     settings = {"model": ", ".join(run.models)} | run.settings
     arms = (
         [arm, ", ".join(f"{count} {outcome}" for outcome, count in run.outcomes(arm).items()), run.arm_cost(arm)]
@@ -82,9 +81,13 @@ def _comparisons(run: Run) -> Markup | None:
         for (a, b), paired in run.comparisons().items()
         if any(vars(paired).values())
     ]
-    header = ["First", "Second", "First better", "Second better", "Ties", "p"]
-    meaning = small("p is how often a fair coin would split the differing items this unevenly (exact sign test).")
-    return join(tag("h2", "Item by item"), table(header, rows), meaning) if rows else None
+    if not rows:
+        return None
+    return join(
+        tag("h2", "Item by item"),
+        table(["First", "Second", "First better", "Second better", "Ties", "p"], rows),
+        small("p is how often a fair coin would split the differing items this unevenly (exact sign test)."),
+    )
 
 
 def _item(record: Record) -> Markup:
@@ -95,6 +98,6 @@ def _item(record: Record) -> Markup:
         mark = badge(f"unscored: {record.mark}", "warn")
     else:
         mark = join(badge(f"{record.mark:.3g}", "info"), badge(record.outcome))
-    parts = (card(join(title(s.heading), badge(s.badge) if s.badge else None), code(s.text)) for s in record.sections)
+    parts = (card(title(s.heading, badge(s.badge) if s.badge else None), code(s.text)) for s in record.sections)
     whole_title = card(title(f"Item {record.id}"), code(record.title))
     return folded(join(mark, record.title[:200]), whole_title, *parts, small(record.cost))

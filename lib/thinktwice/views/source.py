@@ -4,9 +4,7 @@ import inspect
 from collections.abc import Callable
 from typing import Any
 
-from markupsafe import Markup
-
-from .parts import MONO, View, card, join, tag
+from .parts import MONO, View, card, tag
 
 COLOURS = {"Keyword": "#a65fd6", "Literal": "#2a9a5b", "Comment": "#888888"}  # legible on light and on dark
 
@@ -14,11 +12,11 @@ COLOURS = {"Keyword": "#a65fd6", "Literal": "#2a9a5b", "Comment": "#888888"}  # 
 def source(*functions: Callable[..., Any]) -> View:
     from pygments.lexers.python import PythonLexer
 
-    text = "\n".join(inspect.getsource(function) for function in functions)
-    words: list[Markup] = []
-    for kind, word in PythonLexer().get_tokens(text):
-        colour = COLOURS.get(kind[0]) if kind else None
-        words.append(tag("span", word, style=f"color: {colour}") if colour else join(word))
-    wrapped = "white-space: pre-wrap; word-break: normal"
-    code = tag("pre", *words, style=f"{MONO}; font-size: 90%; {wrapped}; background: none; margin: 0")
-    return View(card(code), f"source of {', '.join(function.__name__ for function in functions)}")
+    words = []
+    for kind, word in PythonLexer().get_tokens("\n".join(map(inspect.getsource, functions))):
+        colour = COLOURS.get(kind[0])
+        words.append(tag("span", word, style=f"color: {colour}") if colour else word)
+    style = f"{MONO}; font-size: 90%; white-space: pre-wrap; word-break: normal; background: none; margin: 0"
+    return View(
+        card(tag("pre", *words, style=style)), f"source of {', '.join(function.__name__ for function in functions)}"
+    )
