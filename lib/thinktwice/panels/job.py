@@ -69,16 +69,9 @@ class PanelJob(Watcher):
         self._draw()
 
     def progress(self, label: str, done: int, total: int, unit: str) -> None:
-        size = 1.0
-        if unit == "B":
-            size, unit = 1e6, "MB"
-        wording = t(
-            "{label}: {done} of {total} {unit}",
-            label=translated(label),
-            done=f"{done / size:,.0f}",
-            total=f"{total / size:,.0f}",
-            unit=translated(unit.strip()),
-        )
+        size, unit = (1e6, "MB") if unit == "B" else (1, translated(unit.strip()))
+        amounts = {"done": f"{done / size:,.0f}", "total": f"{total / size:,.0f}", "unit": unit}
+        wording = t("{label}: {done} of {total} {unit}", label=translated(label), **amounts)
         self.bars[label] = join(small(wording), bar(done, total))
         if done >= total:
             self.bars.pop(label, None)

@@ -80,7 +80,8 @@ class Panel:
         control = FileUpload(description=label, tooltip=label, icon="", layout=BUTTON)
 
         def received() -> None:
-            for file in control.value:
+            if control.value:
+                [file] = control.value
                 control.value = ()  # so that a corrected file of the same name is read again
                 self._file = Upload(file["name"], bytes(file["content"]))
                 reveal(self.sheet, False)

@@ -184,12 +184,11 @@ class ReportPanel(Panel):
             if len(rounds) > cap:
                 return self.warn(t("The loop has had all of its rounds. Raise the round cap, or start over."))
             if task.refine == self.so_far.task.refine:
-                return self.warn(
-                    t(
-                        "The loop has stopped: {reason}. Change the Rewriter's prompt, or the draft.",
-                        reason=translated(reason),
-                    )
+                advice = t(
+                    "The loop has stopped: {reason}. Change the Rewriter's prompt, or the draft.",
+                    reason=translated(reason),
                 )
+                return self.warn(advice)
         work = partial(
             one_more_round, self.model, task, rounds, self.draft.value, self.source.value, cap, insist=bool(rounds)
         )
