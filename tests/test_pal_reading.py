@@ -71,7 +71,7 @@ def test_a_printed_result_is_read_or_unscored(server, model, program, outcome):
 @pytest.mark.parametrize("name", ["maths", "code-speed"])
 def test_a_draft_with_no_readable_program_is_unscored(name):
     task = refine.load_tasks(name)[0]
-    assert task.check("I would add them up.", task.item).unscored == "no program"
+    assert refine.SOURCES["checks"](None, task, "I would add them up.").unscored == "no program"
 
 
 @pytest.mark.parametrize(

@@ -30,7 +30,7 @@ def fenced(program):
 
 def checked(name, draft, number=0):
     task = refine.load_tasks(name)[number]
-    return task.check(draft, task.item)
+    return refine.SOURCES["checks"](None, task, draft)
 
 
 def test_the_loop_stops_when_the_checks_pass(server, model):
@@ -330,6 +330,14 @@ def test_faster_code_must_give_the_same_results(body, score):
 )
 def test_readable_code_must_give_the_same_results(program, score):
     assert checked("code-readability", fenced(program)).score == score
+
+
+@pytest.mark.parametrize(("check", "top"), [("speed", 2), ("readability", 3)])
+def test_a_built_in_function_does_not_answer_for_a_draft_with_no_program(model, check, top):
+    item = "request = 'Mend it.'\ncode = 'def abs(n): return max(n, -n)'\ncalls = ['abs(-2)']"
+    Path("mine.toml").write_text(f"check = '{check}'\ntop_score = {top}\nrubric = ['works']\n[[items]]\n{item}")
+    round = refine.review(model, refine.load_tasks("mine.toml")[0], "I cannot.")
+    assert (round.satisfied, true_score(round)) == (False, "no program")
 
 
 def test_concepts_are_counted_as_whole_words_with_endings():

@@ -1,7 +1,6 @@
 """thinktwice eval"""
 
 import argparse
-from dataclasses import replace
 from pathlib import Path
 
 from ..ali.auditing.folders import open_audit
@@ -9,14 +8,15 @@ from ..errors import ThinkTwiceError
 from ..measure import Experiment, run_jobs
 from ..pal import METHODS as PAL_METHODS
 from ..pal import runs as pal
+from ..refine import TASKS as REFINE_TASKS
 from ..refine import load_tasks
 from ..refine import runs as refine
 from ..settings import digest
 from ..views.report import write_reports
 from .common import add_model_options, count, emit, model_from
 
-TASKS = f"PAL: {', '.join(pal.TASKS)}, or a file of problems. Self-Refine: {', '.join(refine.TASKS)}, or a .toml task"
-METHODS = f"PAL: {', '.join(PAL_METHODS)} (default: the first three). Self-Refine: {', '.join(refine.METHODS)}"
+TASKS = f"PAL: {', '.join(pal.TASKS)}, or a file of problems. Self-Refine: {', '.join(REFINE_TASKS)}, or a .toml task"
+METHODS = f"PAL: {', '.join(PAL_METHODS)} (default: the first three). Self-Refine: {', '.join(refine.LOOPS)}"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -36,7 +36,7 @@ def run(options: argparse.Namespace) -> int:
         raise ThinkTwiceError("A limit of 0 leaves nothing to measure. Try --limit 20.")
     if options.out and _holds_audit(options.out):
         raise ThinkTwiceError(f"{options.out} holds an audit, whose report would be replaced. Choose another folder.")
-    if options.task in refine.TASKS or options.task.lower().endswith(".toml"):
+    if options.task in REFINE_TASKS or options.task.lower().endswith(".toml"):
         result, top = _self_refine(options), refine.top_score(options.task)
         notes = refine.notes(result)
     elif options.task in pal.TASKS or Path(options.task).suffix or Path(options.task).exists():
@@ -74,11 +74,10 @@ def _pal(options: argparse.Namespace) -> Experiment:
 def _self_refine(options: argparse.Namespace) -> Experiment:
     if options.examples:
         raise ThinkTwiceError(f"{options.task} is a Self-Refine task, and --examples is for PAL. Leave it out.")
-    model, methods = model_from(options), list(dict.fromkeys(options.method or refine.METHODS[:1]))
+    model, methods = model_from(options), list(dict.fromkeys(options.method or ["specific"]))
     jobs = refine.jobs(model, options.task, methods, limit=options.limit, rounds=options.rounds)
     # An edit to the task's items or prompts makes it a new run.
-    wording = [replace(task, check=None) for task in load_tasks(options.task)]
-    settings = {"rounds": options.rounds, "limit": options.limit, "task": digest(wording)[:12]}
+    settings = {"rounds": options.rounds, "limit": options.limit, "task": digest(load_tasks(options.task))[:12]}
     return run_jobs(Path(options.task).name, settings, jobs, [model], workers=options.workers, folder=options.out)
 
 

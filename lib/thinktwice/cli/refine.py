@@ -105,7 +105,7 @@ def _chosen(options: argparse.Namespace) -> tuple[refine.Task, str | None]:
 
 
 def _round_json(task: refine.Task, round: refine.Round) -> dict[str, Any]:
-    check = round.check or refine.Check()
+    check = round.check
     return {
         "draft": round.draft,
         "score": shown_score(round),
@@ -114,5 +114,5 @@ def _round_json(task: refine.Task, round: refine.Round) -> dict[str, Any]:
         "unfaithful": unfaithful(task, round),
         "written": reply_json(round.written),
         "critique": reply_json(check.critique),
-        "asked": [{"question": a.question, "claim": a.claim, "answer": a.verdict.answer} for a in round.asked],
+        "asked": [{"question": a.question, "claim": a.claim, "answer": a.verdict.answer} for a in check.asked],
     }

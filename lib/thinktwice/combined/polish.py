@@ -37,8 +37,7 @@ class Polished(Shown):
         for number, value in self.traced.misplaced:
             problems.append(phrase("{number} is said of “{value}”, but its figure is not.", number=number, value=value))
         best = self.refinement.best
-        if best.check:
-            problems += best.check.notes
+        problems += best.check.notes
         if not (problems or best.satisfied):
             problems.append(phrase("Its meaning was not checked."))
         return problems

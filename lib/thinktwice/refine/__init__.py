@@ -1,14 +1,13 @@
 """Self-Refine: one model drafts, criticises and rewrites. Start reading at loop.py."""
 
-from .checks import Check
-from .drafts import DRAFTS
+from .drafts import DRAFTS, GATEWAY, HELD_OUT_REPORTS, WEEKS, Report
 from .feedback import SOURCES
 from .loop import generate, next_round, resample, review, rewrite, self_refine, stop_reason
 from .notes import Proposed, facts_from_notes
 from .report import ReportCheck, check_report
-from .rounds import Refinement, Round
+from .rounds import Check, Refinement, Round
 from .scores import score_reports
-from .task import GATEWAY, HELD_OUT_REPORTS, TASKS, WEEKS, Report, Task, load_task, load_tasks, report_task, rubric_task
+from .task import TASKS, Task, load_task, load_tasks, report_task, rubric_task
 
 __all__ = [
     "DRAFTS",

@@ -1,7 +1,4 @@
-"""First drafts that leave room to improve, each with a key by which plain code can mark a rewrite.
-
-The key gives no feedback and uses no model, so it can compare one kind of feedback with another.
-"""
+"""The kit's own weeks, each with its facts and a first draft that leaves room to improve."""
 
 import re
 from dataclasses import dataclass
@@ -10,11 +7,21 @@ from pathlib import Path
 from ..datafiles import read_toml
 from ..text import sentences
 
+HERE = Path(__file__).parent
+
 
 @dataclass(frozen=True)
-class KeyedDraft:
+class Report:
+    """The facts of a week, and a vague first draft."""
+
     facts: list[str]
     draft: str
+
+
+@dataclass(frozen=True)
+class KeyedDraft(Report):
+    """With a key that gives no feedback and uses no model, so that it can compare one kind of feedback with another."""
+
     must: list[list[str]]  # for each fact, patterns that must all be found in one sentence
     must_not: list[str]  # patterns of the draft's filler and false claims
 
@@ -33,7 +40,11 @@ def _has_all(line: str, patterns: list[str]) -> bool:
     return all(re.search(pattern, line, re.IGNORECASE) for pattern in patterns)
 
 
+GATEWAY = Report(**read_toml(HERE / "reports.toml")["gateway"])
+HELD_OUT_REPORTS = tuple(Report(**item) for item in read_toml(HERE / "tasks/report.toml")["en"]["items"])
+WEEKS = tuple(
+    Report(week["facts"], week["draft"]) for week in read_toml(HERE / "weeks.toml")["weeks"] if "draft" in week
+)
 DRAFTS = {
-    language: tuple(KeyedDraft(**row) for row in rows)
-    for language, rows in read_toml(Path(__file__).with_suffix(".toml")).items()
+    language: tuple(KeyedDraft(**row) for row in rows) for language, rows in read_toml(HERE / "drafts.toml").items()
 }

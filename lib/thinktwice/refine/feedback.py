@@ -7,10 +7,11 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from ..errors import ThinkTwiceError
-from ..models import Model, fill
-from .checks import WORDING, Check
+from ..models import Model
+from .checks import CHECKS
 from .critic import by_points, in_prose
-from .task import Task
+from .rounds import Check
+from .task import Task, require_task
 
 Feedback = Callable[[Model, Task, str], Check]
 
@@ -19,7 +20,7 @@ def outside_check(model: Model, task: Task, draft: str) -> Check:
     """The task's own check, such as running a program."""
     if not task.check:
         raise ThinkTwiceError(f"{task.name} has no outside check. Take its feedback from the model.")
-    return replace(task.check(draft, {**task.item, "_model": model}), outside=True)
+    return replace(CHECKS[task.check](model, task, draft), outside=True)
 
 
 def own_critic(model: Model, task: Task, draft: str) -> Check:
@@ -45,15 +46,15 @@ def both(model: Model, task: Task, draft: str) -> Check:
 
 def whole_rubric(model: Model, task: Task, draft: str) -> Check:
     """The rubric, with no word on what this draft lacks."""
-    return Check(notes=(fill(WORDING[task.language]["rubric"], rubric=task.item["rubric"]),))
+    return Check(notes=(task.words("rubric", rubric=task.item["rubric"]),))
 
 
 def generic(model: Model, task: Task, draft: str) -> Check:
-    return Check(notes=(WORDING[task.language]["generic"],))
+    return Check(notes=(task.words("generic"),))
 
 
 def no_feedback(model: Model, task: Task, draft: str) -> Check:
-    return Check(notes=(WORDING[task.language]["none"],))
+    return Check(notes=(task.words("none"),))
 
 
 def oracle(model: Model, task: Task, draft: str) -> Check:
@@ -61,7 +62,7 @@ def oracle(model: Model, task: Task, draft: str) -> Check:
     check = outside_check(model, task, draft)
     if check.right:
         return replace(check, score=task.top_score, notes=())
-    return replace(check, score=0, notes=(WORDING[task.language]["oracle"],))
+    return replace(check, score=0, notes=(task.words("oracle"),))
 
 
 SOURCES: dict[str, Feedback] = {
@@ -82,10 +83,9 @@ def sources_for(task: Task) -> list[str]:
 
 
 def find_feedback(task: Task, wanted: Feedback | str | None) -> Feedback:
+    require_task(task)
     if callable(wanted):
         return wanted
-    if not isinstance(task, Task):
-        raise ThinkTwiceError("That is not a task. Make one with tt.refine.report_task(facts) or load_task().")
     names = sources_for(task)
     if wanted and wanted not in names:
         raise ThinkTwiceError(f"This task cannot take feedback from {wanted!r}. Use {', '.join(names)}.")

@@ -20,13 +20,11 @@ A task's prompts are in tasks/*.toml, and the sources of feedback are in feedbac
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ..errors import ThinkTwiceError
 from ..language import phrase
-from ..models import Model, Reply, collecting, doing, few_shot, fill
-from .checks import WORDING
+from ..models import Model, Reply, collecting, doing, few_shot
 from .feedback import Feedback, find_feedback
 from .rounds import Refinement, Round
-from .task import Task
+from .task import Task, require_task
 
 
 def self_refine(
@@ -74,9 +72,7 @@ def next_round(
 ) -> Round:
     """Rewrite the last draft, and review the result. A rewrite that ignores its feedback gets one more try."""
     last = rounds[-1]
-    shown = [last]
-    if history:
-        shown = list(rounds)
+    shown = rounds if history else [last]
     with collecting() as replies:
         draft = rewrite(model, task, shown)
         if task.is_echo(draft.text, last.feedback) or is_repeat(draft.text, rounds):
@@ -90,18 +86,18 @@ def next_round(
 @doing(phrase("The model is writing a first draft"))
 def generate(model: Model, task: Task, *, temperature: float = 0.0, sample: int = 0) -> Reply:
     """Write a first draft."""
-    _require(model, task)
-    return model.chat(task.prompt(task.generate), temperature=temperature, sample=sample)
+    require_task(task)
+    prompt = task.prompt(task.generate)
+    model.require_reading(prompt)
+    return model.chat(prompt, temperature=temperature, sample=sample)
 
 
 def review(critic: Model, task: Task, draft: str | Reply, feedback: Feedback | str | None = None) -> Round:
     """Get feedback on a draft: by default from the task's check if it has one, else from the critic."""
-    _require(critic, task)
     give_feedback = find_feedback(task, feedback)
+    critic.require_reading(task.prompt(task.generate))
     text = str(draft)
-    written = None
-    if isinstance(draft, Reply):
-        written = draft
+    written = draft if isinstance(draft, Reply) else None
     if written and written.fault:
         return Round(text, written=written, replies=(written,))
     with collecting() as replies:
@@ -118,7 +114,7 @@ def rewrite(model: Model, task: Task, rounds: Sequence[Round], *, sample: int = 
     *earlier, last = rounds
     history = ""
     for round in earlier:
-        history += fill(WORDING[task.language]["earlier"], draft=round.draft, feedback=round.feedback) + "\n\n"
+        history += task.words("earlier", draft=round.draft, feedback=round.feedback) + "\n\n"
     request = task.prompt(task.refine, draft=last.draft, feedback=last.feedback, history=history)
     examples = []
     if task.example:
@@ -138,10 +134,8 @@ def resample(
     max_rounds: int = 3,
 ) -> Refinement:
     """The fair rival: the same calls and the same stop rule, but each new draft is a fresh try that sees no other."""
-    feedback = find_feedback(task, feedback)
-    if draft is None:
-        draft = generate(model, task)
-    rounds = [review(model, task, draft, feedback)]
+    first_draft = self_refine(model, task, draft, feedback=feedback, max_rounds=0)
+    rounds = list(first_draft.rounds)
     while not stop_reason(rounds, max_rounds):
         fresh = generate(model, task, temperature=0.7, sample=len(rounds))
         rounds.append(review(model, task, fresh, feedback))
@@ -150,9 +144,3 @@ def resample(
 
 def is_repeat(draft: str, rounds: Sequence[Round]) -> bool:
     return any(draft.split() == round.draft.split() for round in rounds)
-
-
-def _require(model: Model, task: object) -> None:
-    if not isinstance(task, Task):
-        raise ThinkTwiceError("That is not a task. Make one with tt.refine.report_task(facts) or load_task().")
-    model.require_reading(task.prompt(task.generate))

@@ -10,8 +10,8 @@ from ..language import language_of, t
 from ..models import Model, Reply, collecting, few_shot, fill
 from ..shown import Shown
 from ..text import HAN, sentences
-from .checks import WORDING
 from .report.details import Piece
+from .task import WORDING
 
 MOST_CHARACTERS = 2000
 COUNTED = re.compile(rf"\d ?({HAN})")  # the 单 of 46单, which is too short to count as a word
@@ -38,7 +38,8 @@ def facts_from_notes(model: Model, notes: str) -> Proposed:
         )
     model.require_reading(notes)
     words = WORDING[language_of(notes)]["notes"]
-    facts, small_talk = list[str](), list[str]()
+    facts: list[str] = []
+    small_talk = []
     with collecting() as replies:
         for line in _lines(notes):
             if ask(model, "chatter", line=line).yes:
@@ -50,8 +51,8 @@ def facts_from_notes(model: Model, notes: str) -> Proposed:
                     break
             else:
                 facts.append(_spell_out(model, words["spell_out"], line))
-    given, found = Piece(notes), Piece("\n".join(facts))
-    added, dropped = _lacking(found, given), _lacking(given, found)
+    written = "\n".join(facts)
+    added, dropped = _lacking(written, notes), _lacking(notes, written)
     return Proposed(list(dict.fromkeys(facts)), added, dropped, tuple(small_talk), tuple(replies))
 
 
@@ -60,10 +61,11 @@ def _lines(notes: str) -> list[str]:
     lines: list[str] = []
     for line in notes.splitlines():
         for number, (start, end) in enumerate(sentences(line)):
-            if number and not Piece(line[start:end]).words:
-                lines[-1] += f" {line[start:end]}"
+            sentence = line[start:end]
+            if number and not Piece(sentence).words:
+                lines[-1] += f" {sentence}"
             else:
-                lines.append(line[start:end])
+                lines.append(sentence)
     return lines
 
 
@@ -82,34 +84,32 @@ def _overlap(fact: Piece, line: Piece) -> float:
 def _corrected(model: Model, step: dict[str, Any], fact: str, line: str) -> str | None:
     """The fact as the line corrects it. None if it does not, or if a number or a date came from nowhere."""
     verdict = ask(model, "corrects", fact=fact, line=line)
-    same_subject = Piece(fact).shares(Piece(line)) > 0
-    if verdict.no or verdict.unread or (verdict.unsure and not same_subject):
+    subject = Piece(fact).words
+    if verdict.no or verdict.unread or (verdict.unsure and not subject & Piece(line).words):
         return None
     examples = [(fill(step["ask"], fact=old, line=later), new) for old, later, new in step["examples"]]
     reply = model.chat(few_shot(step["instruction"], examples, fill(step["ask"], fact=fact, line=line)))
-    if reply.fault or reply.text == fact or len(_lines(reply.text)) > 1:
+    new = reply.text
+    if reply.fault or new == fact or len(_lines(new)) > 1 or _lacking(new, f"{fact}\n{line}"):
         return None
-    if _lacking(Piece(reply.text), Piece(f"{fact}\n{line}")):
+    if subject and not subject & Piece(new).words:  # that is another fact, and this one is lost
         return None
-    if Piece(fact).words and not Piece(reply.text).shares(Piece(fact)):  # that is another fact, and this one is lost
-        return None
-    return reply.text
+    return new
 
 
 def _spell_out(model: Model, step: dict[str, Any], line: str) -> str:
     """The line as a sentence. If that changes a number, a date or the meaning, the line stays as it was typed."""
     reply = model.chat(few_shot(step["instruction"], step["examples"], line))
-    before, after = Piece(line), Piece(reply.text)
-    if reply.fault or "\n" in reply.text or _lacking(before, after) or _lacking(after, before):
+    new = reply.text
+    if reply.fault or "\n" in new or _lacking(line, new) or _lacking(new, line):
         return line
-    if not ask(model, "backed", facts=line, sentence=reply.text).yes:
-        return line
-    return reply.text
+    return new if ask(model, "backed", facts=line, sentence=new).yes else line
 
 
-def _lacking(text: Piece, other: Piece) -> tuple[str, ...]:
+def _lacking(text: str, other: str) -> tuple[str, ...]:
     """The numbers and dates of a text that the other does not have. In notes, "mon" is a date too."""
-    numbers = [text.quote(number) for number in text.numbers if not other.gives(number)]
-    known = other.dates.keys() | Piece(other.text.title()).dates.keys()
-    dates = [text.text[slice(*span)] for date, span in text.dates.items() if date not in known]
+    ours, theirs = Piece(text), Piece(other)
+    numbers = [ours.quote(number) for number in ours.numbers if not theirs.gives(number)]
+    known = theirs.dates | Piece(other.title()).dates
+    dates = [text[slice(*span)] for date, span in ours.dates.items() if date not in known]
     return tuple(dict.fromkeys(numbers + dates))

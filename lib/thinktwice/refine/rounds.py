@@ -4,12 +4,31 @@ from dataclasses import dataclass
 
 from ..models import Cost, Reply, total_cost
 from ..shown import Shown
-from .checks import Check
-from .report import Asked
+from .report import Asked, ReportCheck
 from .task import Task
 
-ECHO = "a copy of its prompt"
+UNCHECKED = "meaning not checked"
 ADVICE = "Mend what is left by hand, make the facts shorter and plainer, or choose a larger model."
+
+
+@dataclass(frozen=True)
+class Check:
+    """What some feedback made of a draft."""
+
+    score: float | None = None
+    notes: tuple[str, ...] = ()  # what to change
+    report: ReportCheck | None = None
+    asked: tuple[Asked, ...] = ()  # the judge's checklist
+    critique: Reply | None = None  # of a critic that writes prose
+    unfaithful: tuple[str, ...] | None = None  # what departs from the input; None where that has no meaning
+    right: bool | None = None  # by the gold answer. It guides the loop only when the feedback is "oracle"
+    unscored: str | None = None  # why the draft could not be judged
+    outside: bool = False  # it is the task's own check, so its score is the true one
+
+    @property
+    def passed(self) -> bool:
+        """What was not checked has not passed."""
+        return not self.notes and not self.unscored
 
 
 @dataclass(frozen=True, repr=False)
@@ -20,20 +39,15 @@ class Round(Shown):
     feedback: str = ""  # the notes, as the rewriter is shown them
     score: float | None = None
     satisfied: bool = False
-    check: Check | None = None  # where those three came from; None for a draft with a fault
+    check: Check = Check()  # where those three came from; empty for a draft with a fault
     written: Reply | None = None  # None for a draft that was given
     echo: bool = False  # the model gave back its prompt or its feedback
     replies: tuple[Reply, ...] = ()  # every call that this round took
 
     @property
-    def asked(self) -> tuple[Asked, ...]:
-        """The judge's checklist."""
-        return self.check.asked if self.check else ()
-
-    @property
     def fault(self) -> str | None:
         if self.echo:
-            return ECHO
+            return "a copy of its prompt"
         return self.written.fault if self.written else None
 
 

@@ -1,7 +1,7 @@
 """Self-Refine and its ablations as jobs for `thinktwice eval`."""
 
+import re
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from threading import Lock
@@ -11,13 +11,11 @@ from ..measure import Mean, Paired, Rate
 from ..measure.marking import MARKING
 from ..measure.runs import Experiment, Job, Scored, Section
 from ..models import Model, total_cost
-from .checks import WORDING
-from .feedback import sources_for
+from .feedback import outside_check, sources_for
 from .loop import resample, self_refine
-from .rounds import Refinement
+from .rounds import Refinement, Round
 from .scores import Preference, marked, most_calls, prefer, true_score, unfaithful
-from .task import TASKS as TASKS
-from .task import Task, load_tasks
+from .task import WORDING, Task, load_tasks
 
 LOOPS: dict[str, tuple[Callable[..., Refinement], str]] = {  # each method's loop, and its source of feedback
     "specific": (self_refine, "model"),  # the paper's method: the model's own critique
@@ -30,13 +28,6 @@ LOOPS: dict[str, tuple[Callable[..., Refinement], str]] = {  # each method's loo
     "resample-checks": (resample, "checks"),  # the calls of "checks", spent on fresh drafts
     "oracle": (self_refine, "oracle"),  # told by the gold answer when to stop, which no real user can be
 }
-METHODS = tuple(LOOPS)
-
-
-def methods_for(task: str | Path) -> tuple[str, ...]:
-    """The methods that every item of a task allows."""
-    items = load_tasks(task)
-    return tuple(name for name, (_, source) in LOOPS.items() if all(source in sources_for(item) for item in items))
 
 
 def top_score(task: str | Path) -> float:
@@ -46,69 +37,97 @@ def top_score(task: str | Path) -> float:
 
 
 def jobs(
-    model: Model, task: str | Path, methods: Sequence[str], *, limit: int | None = None, rounds: int = 2
+    model: Model, name: str | Path, methods: Sequence[str], *, limit: int | None = None, rounds: int = 2
 ) -> list[Job]:
     """One job for each item and method, with at most `rounds` rewrites."""
-    items, possible = load_tasks(task)[:limit], methods_for(task)
-    if wrong := [method for method in methods if method not in possible]:
-        raise ThinkTwiceError(f"{task} cannot be run by {wrong[0]!r}. Use {', '.join(possible)}.")
-    for item in items:  # a bad item is refused before any call is spent
-        if item.check:
-            item.check("", item.item)
+    tasks = load_tasks(name)
+    possible = [method for method, (_, source) in LOOPS.items() if all(source in sources_for(task) for task in tasks)]
+    for method in methods:
+        if method not in possible:
+            raise ThinkTwiceError(f"{name} cannot be run by {method!r}. Use {', '.join(possible)}.")
+    tasks = tasks[:limit]
+    for task in tasks:  # a bad item is refused before any call is spent
+        if task.check:
+            outside_check(model, task, "")
         else:
-            prefer(model, item, "", "")
-    turns = [Lock() for _ in items]  # an item's methods take turns, so its first draft is asked for only once
+            prefer(model, task, "", "")
 
-    def work(number: int, method: str) -> Scored:
-        (loop, source), item = LOOPS[method], items[number]
-        with turns[number]:
-            result = loop(model, item, item.item.get("draft"), feedback=source, max_rounds=rounds)
-            return score(model, marked(model, result))
+    found = []
+    turns = [Lock() for _ in tasks]  # an item's methods take turns, so its first draft is asked for only once
+    for method in methods:
+        for number, task in enumerate(tasks):
+            work = partial(_attempt, model, task, method, rounds, turns[number])
+            calls = most_calls(task, LOOPS[method][1], rounds) + ("draft" not in task.item)
+            if not task.check:
+                calls += 2 * rounds
+            found.append(Job(str(number + 1), method, _title(task), work, calls, (rounds, task, WORDING, MARKING)))
+    return found
 
-    def job(number: int, method: str) -> Job:
-        item = items[number]
-        inputs = rounds, WORDING[item.language], replace(item, check=None), item.check and item.check.__name__
-        calls = _most_calls(item, LOOPS[method][1], rounds)
-        return Job(str(number + 1), method, _title(item), partial(work, number, method), calls, (inputs, MARKING))
 
-    return [job(number, method) for method in methods for number in range(len(items))]
+def _attempt(model: Model, task: Task, method: str, rounds: int, turn: Lock) -> Scored:
+    loop, source = LOOPS[method]
+    with turn:
+        result = loop(model, task, task.item.get("draft"), feedback=source, max_rounds=rounds)
+        return score(model, marked(model, result))
 
 
 def score(judge: Model, result: Refinement) -> Scored:
     """Mark the draft that the loop kept. The marks play no part in which one that is."""
-    task, rounds, best = result.task, result.rounds, result.rounds.index(result.best)
-    replies = [reply for r in rounds for reply in (r.written, r.check and r.check.critique) if reply]
-    replies += [reply for r in rounds for line in r.asked if line.verdict.unread for reply in line.verdict.replies]
-    fault = next((reply.fault for reply in replies if reply.fault), None)
-    verdicts = [
-        Preference(true_score(r), "") if task.check or fault else prefer(judge, task, rounds[0].draft, r.draft)
-        for r in rounds
-    ]
-    marks = [fault or verdict.mark for verdict in verdicts]
-    first, kept = marks[0], marks[best]
-    if isinstance(kept, str) or isinstance(first, str):
-        outcome = kept if isinstance(kept, str) else "no first score"
-    else:
-        outcome = verdicts[best].reason or ("better" if kept > first else "worse" if kept < first else "the same")
-    sections = []
-    for number, (round, verdict) in enumerate(zip(rounds, verdicts, strict=True)):
-        name = (f"Draft {number + 1}" if number else "First draft") + (" (kept)" if number == best else "")
-        writer = round.written.badge if round.written else "given"
-        critic = next((reply.badge for reply in round.replies if reply is not round.written), "")
-        sections.append(Section(f"{name}, true score: {verdict.mark}", round.draft, writer))
-        sections += [Section("Feedback", round.feedback, critic)] * bool(round.feedback)
-        sections += [Section("Judge", reply.text, reply.badge) for reply in verdict.replies]
-    additions = [unfaithful(task, rounds[0]), unfaithful(task, result.best)]
-    sections += [Section("Not in the input", "\n".join(additions[1]))] if additions[1] else []
+    task, rounds = result.task, result.rounds
+    best, fault, cost = rounds.index(result.best), _first_fault(rounds), result.cost
+    marks, sections = [], []
+    for number, round in enumerate(rounds):
+        if task.check or fault:
+            verdict = Preference(true_score(round))
+        else:
+            verdict = prefer(judge, task, rounds[0].draft, round.draft)
+        marks.append(fault or verdict.mark)
+        cost += total_cost(verdict.replies)
+        name = f"Draft {number + 1}" if number else "First draft"
+        if number == best:
+            name += " (kept)"
+        sections += _sections(name, round, verdict)
+
+    additions = unfaithful(task, rounds[0]), unfaithful(task, result.best)
+    if additions[1]:
+        sections.append(Section("Not in the input", "\n".join(additions[1])))
     extra = {
         "by_round": marks,
         "faithful": [None if fault or found is None else not found for found in additions],
-        "critiques": [r.score is not None for r in rounds if r.check and (r.asked or r.check.critique)],
+        "critiques": [round.score is not None for round in rounds if round.check.asked or round.check.critique],
         "judged": not task.check,
         "stop_reason": result.stop_reason,
     }
-    judging = total_cost(reply for verdict in verdicts for reply in verdict.replies)
-    return Scored(kept, outcome, tuple(sections), result.cost + judging, extra)
+    return Scored(marks[best], _outcome(task, marks[0], marks[best]), tuple(sections), cost, extra)
+
+
+def _first_fault(rounds: Sequence[Round]) -> str | None:
+    """A draft, a critique or a verdict that was truncated or blocked leaves the item unscored."""
+    for round in rounds:
+        unread = [reply for line in round.check.asked if line.verdict.unread for reply in line.verdict.replies]
+        for reply in round.written, round.check.critique, *unread:
+            if reply and reply.fault:
+                return reply.fault
+    return None
+
+
+def _outcome(task: Task, first: float | str, kept: float | str) -> str:
+    if isinstance(kept, str):
+        return kept
+    if isinstance(first, str):
+        return "no first score"
+    if kept == first:
+        return "the same" if task.check else "unchanged"
+    return "better" if kept > first else "worse"
+
+
+def _sections(name: str, round: Round, verdict: Preference) -> list[Section]:
+    writer = round.written.badge if round.written else "given"
+    sections = [Section(f"{name}, true score: {verdict.mark}", round.draft, writer)]
+    if round.feedback:
+        critic = next((reply.badge for reply in round.replies if reply is not round.written), "")
+        sections.append(Section("Feedback", round.feedback, critic))
+    return sections + [Section("Judge", reply.text, reply.badge) for reply in verdict.replies]
 
 
 def notes(run: Experiment) -> list[str]:
@@ -124,10 +143,12 @@ def notes(run: Experiment) -> list[str]:
         kind = Rate if any(isinstance(mark, bool) for mark in columns[0]) else Mean
         lines.append(f"{arm}, true score by round: " + " → ".join(repr(kind.of(column)) for column in columns))
         moved = Paired.of([record.mark for record in done], columns[0])
-        changes = f"{moved.first_better} better, {moved.second_better} worse, {moved.ties} the same"
-        lines.append(f"{arm}, from the first draft to the one kept: {changes}")
+        lines.append(
+            f"{arm}, from the first draft to the one kept: "
+            f"{moved.first_better} better, {moved.second_better} worse, {moved.ties} the same"
+        )
         if pairs := [record.extra["faithful"] for record in done if None not in record.extra["faithful"]]:
-            first, kept = (sum(column) for column in zip(*pairs, strict=True))
+            first, kept = map(sum, zip(*pairs, strict=True))
             lines.append(f"{arm}, faithful to the input: {first} of {len(pairs)} first drafts, {kept} kept drafts")
         if critiques := [read for record in done for read in record.extra["critiques"]]:
             lines.append(f"{arm}, critiques with a readable score: {Rate.of(critiques)!r}")
@@ -138,10 +159,6 @@ def notes(run: Experiment) -> list[str]:
     return lines
 
 
-def _most_calls(item: Task, source: str, rounds: int) -> int:
-    return most_calls(item, source, rounds) + ("draft" not in item.item) + (0 if item.check else 2 * rounds)
-
-
-def _title(item: Task) -> str:
-    field = next((f"{{{name}}}" for name in ("request", "facts") if name in item.item), item.generate)
-    return " ".join(item.prompt(field).replace("```python", "").replace("```", "").split())[:200]
+def _title(task: Task) -> str:
+    field = next((f"{{{name}}}" for name in ("request", "facts") if name in task.item), task.generate)
+    return " ".join(re.sub("```(python)?", "", task.prompt(field)).split())[:200]
