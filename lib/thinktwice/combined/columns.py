@@ -33,56 +33,56 @@ class Column:
     def distinct(self) -> list[str]:
         return list(dict.fromkeys(str(value) for value in self.values if value is not None))
 
-    @property
-    def quoted(self) -> str:
-        """After a space, a model often cannot spell a Chinese name, and writes something else. After ` it can."""
-        if self.name.isascii():
-            return self.name
-        return f"`{self.name}`"
-
     def __str__(self) -> str:
         """Such as: status (text: 'open', 'closed'; some NULL)"""
-        parts, distinct = [], self.distinct
+        distinct = self.distinct
+        parts = []
         if self.unit:
             parts.append(f"in {self.unit}")
         if self.kind == "date":
             parts.append(f"{min(distinct)} to {max(distinct)}")
-        if self.kind == "text" and len(distinct) > MOST_CATEGORIES:
-            parts.append("such as " + ", ".join(repr(value[:40]) for value in distinct[:3]))
         elif self.kind == "text" and distinct:
-            parts.append(", ".join(repr(value[:40]) for value in distinct))
+            shown = [repr(value[:40]) for value in distinct]
+            parts.append(", ".join(shown) if len(shown) <= MOST_CATEGORIES else "such as " + ", ".join(shown[:3]))
         if None in self.values:
             parts.append("some NULL")
+        # After a space, a model often cannot spell a Chinese name, and writes something else. After ` it can.
+        name = self.name if self.name.isascii() else f"`{self.name}`"
         if not parts:
-            return f"{self.quoted} ({self.kind})"
-        return f"{self.quoted} ({self.kind}: {'; '.join(parts)})"
+            return f"{name} ({self.kind})"
+        return f"{name} ({self.kind}: {'; '.join(parts)})"
 
 
-def columns_of(log: Table) -> list[Column]:
+Columns = dict[str, Column]  # by their names in SQL
+
+
+def columns_of(log: Table) -> Columns:
     if not isinstance(log, Table) or not log.rows:
         raise ThinkTwiceError(
             t('The log must be a table with at least one row. Read one with tt.load_table("log.csv").')
         )
     if len(log.columns) > MOST_COLUMNS:
         raise ThinkTwiceError(t("The log has over {most} columns. Keep those that you need.", most=MOST_COLUMNS))
-    columns: list[Column] = []
+    columns: Columns = {}
     for header in log.columns:
-        name = _sql_name(header, [column.name for column in columns])
+        name = _sql_name(header, columns)
         values = [row[header] for row in log.rows]
-        columns.append(_column(header, name, values, log.units.get(header, "")))
+        columns[name] = _column(header, name, values, log.units.get(header, ""))
     return columns
 
 
 def describe(log: Table) -> str:
     """All that the model is told about a log."""
-    return "\n".join(map(str, columns_of(log)))
+    return "\n".join(map(str, columns_of(log).values()))
 
 
 def _column(header: str, name: str, values: list[Value], unit: str) -> Column:
     filled = [value for value in values if value is not None]
-    if filled and not any(isinstance(value, str) for value in filled):
+    if not filled:
+        return Column(header, name, "text", values)
+    if not any(isinstance(value, str) for value in filled):
         return Column(header, name, "number", values, unit)
-    readings = _as_dates({str(value) for value in filled})
+    readings = _as_dates(set(map(str, filled)))
     if not readings:
         return Column(header, name, "text", values)
     doubt = ""
@@ -98,24 +98,19 @@ def _as_dates(texts: set[str]) -> list[dict[str, str]]:
     """Each way in which every one of the texts is a date."""
     readings = []
     for day in DAYS:
-        reading = {}
-        for text in texts:
-            if not (date := _as_date(text, day)):
-                break
-            reading[text] = date
-        if texts and len(reading) == len(texts):
-            readings.append(reading)
+        with suppress(ValueError):
+            readings.append({text: _as_date(text, day) for text in texts})
     return readings
 
 
-def _as_date(text: str, day: str) -> str | None:
+def _as_date(text: str, day: str) -> str:
     for time in TIMES:
         with suppress(ValueError):
             return datetime.strptime(text, day + time).isoformat(" ").removesuffix(" 00:00:00")
-    return None
+    raise ValueError(text)
 
 
-def _sql_name(header: str, taken: list[str]) -> str:
+def _sql_name(header: str, taken: Columns) -> str:
     name = re.sub(r"\W+", "_", header.replace("%", " percent ").lower()).strip("_")[:40]
     if not name or name[0].isdigit():
         name = f"column_{name}"

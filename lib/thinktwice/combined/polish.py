@@ -14,7 +14,7 @@ from ..shown import Shown
 from ..text import numbers
 from .figures import Figure
 from .questions import WORDING, Question
-from .tracing import Traced, names, trace_numbers
+from .tracing import Traced, cells_named, trace_numbers
 
 
 @dataclass(frozen=True, repr=False)
@@ -86,17 +86,19 @@ def state(model: Model, figure: Figure) -> Figure:
     """Give a figure a sentence. If the model's sentence does not hold up, the question and its answer will do."""
     if figure.question.sentence or not figure.fact:
         return figure
-    words, answered = WORDING[language_of(figure.question.text)]["state"], f"{figure.question.text} {figure.written}"
+    question, value = figure.question.text, figure.written
+    words = WORDING[language_of(question)]["state"]
+    answered = f"{question} {value}"
     reply = model.chat(few_shot(words["instruction"], words["examples"], answered))
-    sentence, count = re.subn(re.escape(figure.written), "{value}", reply.text, flags=re.IGNORECASE)
+    sentence, count = re.subn(re.escape(value), "{value}", reply.text, flags=re.IGNORECASE)
     if reply.fault or count != 1 or _amounts(reply.text) != _amounts(answered):
         return figure
     if _invents_a_unit(reply.text, figure) or _drops_a_condition(reply.text, figure):
         return figure
-    facts = fill(words["answered"], question=figure.question.text, value=figure.written)
+    facts = fill(words["answered"], question=question, value=value)
     if not ask(model, "backed", facts=facts, sentence=reply.text).yes:
         return figure
-    return replace(figure, question=Question(figure.question.text, sentence))
+    return replace(figure, question=Question(question, sentence))
 
 
 def _invents_a_unit(sentence: str, figure: Figure) -> bool:
@@ -108,11 +110,8 @@ def _invents_a_unit(sentence: str, figure: Figure) -> bool:
 def _drops_a_condition(sentence: str, figure: Figure) -> bool:
     """ "There were 4 rides" is no answer to "How many rides were on a cargo bike?", though the judge may let it by."""
     question = figure.question.text
-    cells = {cell for row in figure.log.rows for cell in row.values() if isinstance(cell, str)}
-    for cell in cells:
-        if names(question, cell) and not names(sentence, cell):
-            return True
-    return not Piece(question).dates.keys() <= Piece(sentence).dates.keys()
+    keeps_names = cells_named(question, figure.log) <= cells_named(sentence, figure.log)
+    return not (keeps_names and Piece(question).dates <= Piece(sentence).dates)
 
 
 def _amounts(text: str) -> set[float]:

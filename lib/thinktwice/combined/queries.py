@@ -4,7 +4,6 @@ import logging
 import math
 import sqlite3
 import time
-from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 
@@ -15,7 +14,7 @@ from ..files import Table
 from ..language import phrase
 from ..models import Reply
 from ..shown import Shown
-from .columns import Column, Value, columns_of
+from .columns import Columns, Value, columns_of
 from .slips import Filter, QueryFailed, category_filters, mend, refuse_slips
 
 SECONDS = 5.0
@@ -60,12 +59,12 @@ def run_query(log: Table, sql: str, seconds: float = SECONDS) -> Query:
     return Query(sql, error=error, filters=filters)
 
 
-def _database(columns: Sequence[Column], seconds: float) -> sqlite3.Connection:
+def _database(columns: Columns, seconds: float) -> sqlite3.Connection:
     """The cells go in as values, so a cell can never become SQL."""
     database = sqlite3.connect(":memory:")
-    declared = ", ".join(f"{column.name} {TYPES[column.kind]}" for column in columns)
+    declared = ", ".join(f"{name} {TYPES[column.kind]}" for name, column in columns.items())
     database.execute(f"CREATE TABLE log ({declared})")
-    rows = zip(*(map(_storable, column.values) for column in columns), strict=True)
+    rows = zip(*(map(_storable, column.values) for column in columns.values()), strict=True)
     database.executemany(f"INSERT INTO log VALUES ({', '.join('?' * len(columns))})", rows)
     database.set_authorizer(lambda action, *_: sqlite3.SQLITE_OK if action in ALLOWED else sqlite3.SQLITE_DENY)
     database.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, MOST_BYTES)

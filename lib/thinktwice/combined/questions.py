@@ -1,6 +1,7 @@
 """Questions about a log, and the few that plain Python can answer too."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
@@ -40,28 +41,27 @@ class Question:
 
 def suggest_questions(log: Table) -> list[Question]:
     """A start for any log: its length, and the total and the largest of its first column of amounts."""
-    amounts = [name for name in log.columns if _numbers(log, name) and not _only_labels(name, _numbers(log, name))]
+    amounts = [column for column in log.columns if _holds_amounts(log, column)]
     return list(_known(log, amounts[:1], language_of(" ".join(log.columns))))
 
 
 def known_value(log: Table, text: str) -> float | None:
     """By plain Python, for a suggested question or one in the same words about another column. Else None."""
-    columns = [name for name in log.columns if _numbers(log, name)]
     for language in LANGUAGES:
-        for question, value in _known(log, columns, language).items():
+        for question, value in _known(log, log.columns, language).items():
             if question.text == text.strip():
                 return value
     return None
 
 
-def _known(log: Table, columns: list[str], language: str) -> dict[Question, float]:
+def _known(log: Table, columns: Sequence[str], language: str) -> dict[Question, float]:
     words = WORDING[language]
     known: dict[Question, float] = {Question(*words["count"]): len(log.rows)}
     for column in columns:
-        numbers = _numbers(log, column)
-        with_unit = f"{{value}} {log.units.get(column, '')}".strip()
-        for (text, sentence), value in (words["total"], sum(numbers)), (words["largest"], max(numbers)):
-            known[Question(fill(text, column=column[:200]), fill(sentence, column=column, value=with_unit))] = value
+        if numbers := _numbers(log, column):
+            with_unit = f"{{value}} {log.units.get(column, '')}".strip()
+            for (text, sentence), value in (words["total"], sum(numbers)), (words["largest"], max(numbers)):
+                known[Question(fill(text, column=column[:200]), fill(sentence, column=column, value=with_unit))] = value
     return known
 
 
@@ -72,8 +72,9 @@ def _numbers(log: Table, column: str) -> list[float]:
     return numbers if len(numbers) == len(cells) else []
 
 
-def _only_labels(name: str, values: list[float]) -> bool:
-    """Whether a column's numbers name things, as ids, years and a running count do, and so have no total."""
+def _holds_amounts(log: Table, column: str) -> bool:
+    """False for text, and for numbers that name things, as ids, years and a running count do, and so have no total."""
+    values = _numbers(log, column)
     counts_up = len(values) > 3 and all(b - a == 1 for a, b in pairwise(values))
     are_serials = len(set(values)) == len(values) > 2 and min(values) >= 1000 and max(values) < 1.05 * min(values)
-    return counts_up or are_serials or bool(LABEL.search(name))
+    return bool(values) and not (counts_up or are_serials or LABEL.search(column))

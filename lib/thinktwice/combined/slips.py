@@ -1,13 +1,13 @@
 """Queries that SQLite runs without complaint, and that give a wrong figure. Code can mend or refuse these."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
 from sqlglot import exp
 
 from ..language import phrase
-from .columns import Column
+from .columns import Column, Columns
 
 
 class QueryFailed(Exception):
@@ -23,7 +23,7 @@ class Filter:
     without: str  # the query with TRUE in place of this test; empty if that would not simply lift the filter
 
 
-def mend(query: exp.Select, columns: Sequence[Column]) -> exp.Select:
+def mend(query: exp.Select, columns: Columns) -> exp.Select:
     """The query as a person would mean it."""
     query = query.copy()
     for division in list(query.find_all(exp.Div)):  # in SQLite, 1 / 2 is 0
@@ -54,18 +54,12 @@ def _drop_score(query: exp.Select) -> None:
         query.set("expressions", [winner])
 
 
-def refuse_slips(query: exp.Expr, columns: Sequence[Column]) -> None:
+def refuse_slips(query: exp.Expr, columns: Columns) -> None:
     aliases = {alias.alias for alias in query.find_all(exp.Alias)}
     for mention in query.find_all(exp.Column):
-        column = _column(mention, columns)
-        if column and column.doubt:
-            raise QueryFailed(column.doubt)
-        in_a_sum = isinstance(mention.parent, exp.Sum | exp.Avg | exp.Add | exp.Sub | exp.Mul | exp.Div)
-        if column and in_a_sum and column.kind == "date" and not _is_gap(mention.parent, columns):
-            raise QueryFailed(phrase("{column} is a date, so a sum needs julianday({column})", column=column.name))
-        if column and in_a_sum and column.kind == "text":
-            raise QueryFailed(phrase("{column} holds text, and not numbers", column=column.name))
-        if not column and mention.this.args.get("quoted") and mention.name not in aliases:  # SQLite reads it as text
+        if column := _column(mention, columns):
+            _refuse_misuse(column, mention.parent, columns)
+        elif mention.this.args.get("quoted") and mention.name not in aliases:  # SQLite reads it as text
             raise QueryFailed(phrase("there is no column {column}", column=mention.name))
     for select in query.find_all(exp.Select):
         adds_up = any(isinstance(part.unalias(), exp.Sum | exp.Count | exp.Avg) for part in select.selects)
@@ -90,7 +84,20 @@ def refuse_slips(query: exp.Expr, columns: Sequence[Column]) -> None:
                 raise QueryFailed(phrase("{column} has no value '{value}'", column=column.name, value=text))
 
 
-def category_filters(query: exp.Select, columns: Sequence[Column]) -> Iterator[Filter]:
+def _refuse_misuse(column: Column, use: exp.Expr | None, columns: Columns) -> None:
+    if column.doubt:
+        raise QueryFailed(column.doubt)
+    if not isinstance(use, exp.Sum | exp.Avg | exp.Add | exp.Sub | exp.Mul | exp.Div):
+        return
+    if column.kind == "text":
+        raise QueryFailed(phrase("{column} holds text, and not numbers", column=column.name))
+    # One date less another is fine, as `mend` turns it into days.
+    is_gap = isinstance(use, exp.Sub) and _is_date(use.left, columns) and _is_date(use.right, columns)
+    if column.kind == "date" and not is_gap:
+        raise QueryFailed(phrase("{column} is a date, so a sum needs julianday({column})", column=column.name))
+
+
+def category_filters(query: exp.Select, columns: Columns) -> Iterator[Filter]:
     for place, (test, column, texts) in enumerate(_comparisons(query, columns)):
         if column.kind != "text" or not isinstance(test, exp.EQ | exp.In | exp.Like):
             continue
@@ -117,7 +124,7 @@ def _could_match(test: exp.Expr, column: Column, text: str) -> bool:
     return not isinstance(test, exp.EQ | exp.NEQ | exp.In) or text.lower() in [*values, ""]
 
 
-def _comparisons(query: exp.Expr, columns: Sequence[Column]) -> list[tuple[exp.Expr, Column, list[str]]]:
+def _comparisons(query: exp.Expr, columns: Columns) -> list[tuple[exp.Expr, Column, list[str]]]:
     """Each place where a column is held against text, as in: status = 'open'"""
     found: list[tuple[exp.Expr, Column, list[str]]] = []
     for test in query.walk():
@@ -129,18 +136,12 @@ def _comparisons(query: exp.Expr, columns: Sequence[Column]) -> list[tuple[exp.E
     return found
 
 
-def _is_date(mention: exp.Expr, columns: Sequence[Column]) -> bool:
+def _is_date(mention: exp.Expr, columns: Columns) -> bool:
     column = _column(mention, columns)
     return bool(column and column.kind == "date")
 
 
-def _is_gap(sum: exp.Expr | None, columns: Sequence[Column]) -> bool:
-    """Whether it is one date less another, which `mend` turns into days."""
-    return isinstance(sum, exp.Sub) and _is_date(sum.left, columns) and _is_date(sum.right, columns)
-
-
-def _column(mention: exp.Expr, columns: Sequence[Column]) -> Column | None:
-    for column in columns:
-        if isinstance(mention, exp.Column) and mention.name.lower() == column.name:
-            return column
+def _column(mention: exp.Expr, columns: Columns) -> Column | None:
+    if isinstance(mention, exp.Column):
+        return columns.get(mention.name.lower())
     return None

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from ..files import Table
 from ..language import phrase
 from ..shown import Shown
 from ..text import Number, numbers, sentences
@@ -43,9 +44,11 @@ class Traced(Shown):
         found = []
         for number in self.numbers:
             if number.figure:
-                sources = [other.source for other in self.numbers if other.clause == number.clause]
-                added = values_named(number.clause, number.figure) - values_named(" ".join(sources), number.figure)
-                found += [(number.text, value) for value in sorted(added)]
+                log = number.figure.log
+                sources = " ".join(other.source for other in self.numbers if other.clause == number.clause)
+                added = cells_named(number.clause, log) - cells_named(sources, log)
+                # One character alone, such as 是 or A, is too common to tell.
+                found += [(number.text, value) for value in sorted(added) if len(value) > 1]
         return found
 
     def __str__(self) -> str:
@@ -55,44 +58,44 @@ class Traced(Shown):
 
 def trace_numbers(text: str, figures: Sequence[Figure], notes: Sequence[str] = ()) -> Traced:
     """Match each number to a figure with that value and unit. Of several, take the one worded most like it."""
-    stated = [(figure, figure.fact) for figure in figures if figure.fact]
-    given = [*notes, *(figure.question.template.replace("{value}", "…") for figure, _ in stated)]
+    stated = [figure for figure in figures if figure.fact]
+    given = [*notes, *(figure.question.template.replace("{value}", "…") for figure in stated)]
     traced = []
     for number in numbers(text):
         sentence, clause = _around(text, number.span[0])
-        matches = [figure for figure, fact in stated if _is_value(number, figure, fact)]
+        matches = [figure for figure in stated if _is_value(number, figure)]
         figure = max(matches, key=lambda match: (_shared(clause, match), _shared(sentence, match)), default=None)
         source = next((line for line in given if any(map(number.same_amount, numbers(line)))), None)
         traced.append(TracedNumber(text[slice(*number.span)], number.span, clause, figure, None if figure else source))
     return Traced(text, tuple(traced))
 
 
-def names(text: str, name: str) -> bool:
-    return name.casefold() in text.casefold() and bool(re.search(rf"(?i)(?<![a-z]){re.escape(name)}(?![a-z])", text))
-
-
-def values_named(text: str, figure: Figure) -> set[str]:
-    """The log's words that a text uses. One character alone, such as 是 or A, is too common to tell."""
-    cells = {cell for row in figure.log.rows for cell in row.values() if isinstance(cell, str)}
-    return {cell for cell in cells if len(cell) > 1 and names(text, cell)}
+def cells_named(text: str, log: Table) -> set[str]:
+    """The log's words that a text uses."""
+    cells = {cell for row in log.rows for cell in row.values() if isinstance(cell, str)}
+    within = [cell for cell in cells if cell.casefold() in text.casefold()]  # far quicker than a pattern for each
+    return {cell for cell in within if re.search(rf"(?i)(?<![a-z]){re.escape(cell)}(?![a-z])", text)}
 
 
 def _around(text: str, place: int) -> tuple[str, str]:
     """The sentence, and the clause, at a place in a text."""
-    start, end = next(((start, end) for start, end in sentences(text) if start <= place < end), (place, place))
-    before, after = CLAUSE_END.split(text[start:place]), CLAUSE_END.split(text[place:end])
-    return text[start:end], before[-1] + after[0]
+    for start, end in sentences(text):
+        if start <= place < end:
+            return text[start:end], CLAUSE_END.split(text[start:place])[-1] + CLAUSE_END.split(text[place:end])[0]
+    return "", ""
 
 
 def _shared(text: str, figure: Figure) -> int:
     return len(_words(text) & _words(str(figure)))
 
 
-def _is_value(number: Number, figure: Figure, fact: str) -> bool:
+def _is_value(number: Number, figure: Figure) -> bool:
     """Whether a number is the one that the query put into its fact."""
     start = figure.question.template.index("{value}")
-    value = next((found for found in numbers(fact) if found.span[1] > start >= found.span[0] - 1), None)
-    return value is not None and number.same_amount(value) and number.value * value.value >= 0
+    for value in numbers(str(figure)):
+        if value.span[0] - 1 <= start < value.span[1]:
+            return number.same_amount(value) and number.value * value.value >= 0
+    return False
 
 
 def _words(text: str) -> set[str]:

@@ -76,9 +76,8 @@ def _nearest(facts: list[str], line: str) -> list[str]:
 
 
 def _overlap(fact: Piece, line: Piece) -> float:
-    same_number = any(map(fact.gives, line.numbers))
     same_things = set(COUNTED.findall(fact.text)) & set(COUNTED.findall(line.text))
-    return fact.shares(line) + same_number + len(same_things) + len(fact.dates.keys() & line.dates.keys())
+    return fact.shares(line) + fact.gives_a_number_of(line) + len(same_things) + len(fact.dates & line.dates)
 
 
 def _corrected(model: Model, step: dict[str, Any], fact: str, line: str) -> str | None:
@@ -111,5 +110,5 @@ def _lacking(text: str, other: str) -> tuple[str, ...]:
     ours, theirs = Piece(text), Piece(other)
     numbers = [ours.quote(number) for number in ours.numbers if not theirs.gives(number)]
     known = theirs.dates | Piece(other.title()).dates
-    dates = [text[slice(*span)] for date, span in ours.dates.items() if date not in known]
+    dates = [text[slice(*span)] for date, span in ours.date_spans.items() if date not in known]
     return tuple(dict.fromkeys(numbers + dates))

@@ -43,7 +43,7 @@ def check_exactly(point: str, draft: str) -> Verdict | None:
     for wording, pattern in MARKS.items():
         if re.fullmatch(wording, point, re.IGNORECASE):
             return YES if re.search(pattern, draft) else NO
-    met, rest = _length(point, draft) or _details(point, draft) or (True, point)
+    met, rest = _length(point, draft) or _details(point, draft)
     if not met:
         return NO
     if rest != point and length(rest) <= 1:
@@ -66,15 +66,15 @@ def _length(point: str, draft: str) -> tuple[bool, str] | None:
     return None
 
 
-def _details(point: str, draft: str) -> tuple[bool, str] | None:
+def _details(point: str, draft: str) -> tuple[bool, str]:
     """Whether the draft has each date, number, name and quoted phrase of a point such as "mentions 12 March"."""
     if not REQUIRES.match(point) or OPTIONAL.search(point):
-        return None
+        return True, point
     wanted, text = Piece(QUOTED.sub(" ", point)), Piece(draft)
     quotes = QUOTED.findall(point)
     met = (
         all(quote.casefold() in fold(draft).casefold() for quote in quotes)
-        and wanted.dates.keys() <= text.dates.keys()
+        and wanted.dates <= text.dates
         and all(text.mentions(name) for name in wanted.names)
         and all(text.gives(number) for number in wanted.numbers if point[number.span[1] - 1].isdigit())
     )

@@ -2,6 +2,6 @@
 
 from .draft import ReportProblem
 from .meaning import Asked
-from .rubric import CRITERIA, ReportCheck, check_report
+from .rubric import ReportCheck, check_report
 
-__all__ = ["CRITERIA", "Asked", "ReportCheck", "ReportProblem", "check_report"]
+__all__ = ["Asked", "ReportCheck", "ReportProblem", "check_report"]

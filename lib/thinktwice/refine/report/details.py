@@ -1,6 +1,7 @@
 """What is exact in a sentence: its numbers, dates and names."""
 
 import re
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -32,8 +33,12 @@ class Piece:
         return self.start + span[0], self.start + span[1]
 
     @cached_property
-    def dates(self) -> dict[str, Span]:
+    def date_spans(self) -> dict[str, Span]:
         return dict(dates(fold(self.text)))
+
+    @cached_property
+    def dates(self) -> set[str]:
+        return set(self.date_spans)
 
     @cached_property
     def undated(self) -> str:
@@ -51,8 +56,9 @@ class Piece:
 
     @cached_property
     def owner(self) -> str:
-        found = _OWNER.search(self.undated) if self.is_action else None
-        return found[1] or found[2] if found else ""
+        if self.is_action and (found := _OWNER.search(self.undated)):
+            return found[1] or found[2]
+        return ""
 
     @cached_property
     def names(self) -> dict[str, Span]:
@@ -73,22 +79,25 @@ class Piece:
     @cached_property
     def marks(self) -> set[str]:
         """Its words, numbers and dates: all that could show which fact a sentence is about."""
-        return self.words | self._by_size.keys() | self.dates.keys()
+        return self.words | self._by_size.keys() | self.dates
 
     def shares(self, other: "Piece") -> float:
         """How much of the other's wording this piece has, from 0 to 1."""
         return len(self.words & other.words) / max(len(other.words), 1)
 
     def gives(self, number: Number) -> bool:
-        alike = (other for size in sizes_of(number) for other in self._by_size.get(size, ()))
+        alike = (other for size in _sizes(number) for other in self._by_size.get(size, ()))
         return any(map(number.same_amount, alike))
+
+    def gives_a_number_of(self, other: "Piece") -> bool:
+        return any(map(self.gives, other.numbers))
 
     @cached_property
     def _by_size(self) -> dict[str, list[Number]]:
-        index: dict[str, list[Number]] = {}
+        index = defaultdict(list)
         for number in self.numbers:
-            for size in sizes_of(number):
-                index.setdefault(size, []).append(number)
+            for size in _sizes(number):
+                index[size].append(number)
         return index
 
     @cached_property
@@ -98,9 +107,10 @@ class Piece:
 
     def lacks_unit(self, number: Number) -> bool:
         """Whether a number adds a unit to this text, as "$10" does to "The fare was 10". Converting adds none."""
-        if not number.unit or UNITS[number.unit] in self.units:
+        unit = UNITS.get(number.unit)
+        if not unit or unit in self.units:
             return False
-        if UNITS[number.unit][0] in ("occasions", "percent"):  # these only say what kind of number it is
+        if unit[0] in ("occasions", "percent"):  # these only say what kind of number it is
             return False
         return not any(other.unit and other.same_amount(number) for other in self.numbers)
 
@@ -112,7 +122,7 @@ class Piece:
         return self.text[number.span[0] : number.end]
 
 
-def sizes_of(number: Number) -> set[str]:
+def _sizes(number: Number) -> set[str]:
     """The value as it is written, and in the base of its unit. Equal amounts have one of them in common."""
     scale = UNITS[number.unit][1] if number.unit else 1
     return {f"{number.value:.9g}", f"{number.value * scale:.9g}"}

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 
 from ...language import language_of, phrase, translate
-from ...text import Span, clauses, fold, length, sentences
+from ...text import Span, fold, length, sentences
 from .details import Piece
 from .markup import without_markup
 
@@ -42,49 +43,42 @@ class ReportProblem:
     span: Span | None
     fact: str | None
 
-    def touches(self, span: Span | None) -> bool:
-        return bool(self.span and span and self.span[0] < span[1] and span[0] < self.span[1])
-
 
 class Draft:
     """`body` is the sentences that claim something. A title, a heading, a greeting and a signature do not."""
 
     def __init__(self, text: str, facts: Sequence[str]) -> None:
-        text, facts = without_markup(text), [_plain(fact) for fact in facts]
-        self.text, self.facts = text, [Piece(claim) for claim in dict.fromkeys(c for f in facts for c in _claims(f))]
-        self.whole, self.known = Piece(text), Piece("\n".join(facts))
-        self.language = language_of(text if text.strip() else self.known.text)
+        text = without_markup(text)
+        facts = [_plain(fact) for fact in facts]
+        self.text = text
+        self.facts = [Piece(claim) for claim in dict.fromkeys(claim for fact in facts for claim in claims(fact))]
+        self.whole = Piece(text)
+        self.known = Piece("\n".join(facts))
+        self.language = language_of(text.strip() or self.known.text)
         self.sentences = [Piece(text[start:end], start) for start, end in sentences(text)]
         self.main = min(self.facts, key=lambda fact: fact.is_action)  # the first fact that is no action
         self.owners = {fact.owner for fact in self.facts if fact.owner}
-        self._nearest: dict[Piece, Piece] = {}
+        self.nearest_fact = cache(self._nearest_fact)
         self._given = {_bare(fact.text) for fact in self.facts}
-        self._written = {_bare(claim) for sentence in self.sentences for claim in _claims(sentence.text)}
+        self._written = {claim for sentence in self.sentences for claim in _bare_claims(sentence)}
         self.body = [sentence for sentence in self.sentences if not self._is_frame(sentence)]
 
     def is_copied(self, sentence: Piece) -> bool:
         """Whether a sentence is one of the facts, word for word."""
-        return all(_bare(claim) in self._given for claim in _claims(sentence.text))
+        return _bare_claims(sentence) <= self._given
 
-    def copies(self, fact: Piece, sentence: Piece | None = None) -> bool:
-        """Whether the report, or this sentence of it, gives a fact word for word."""
-        if sentence:
-            return _bare(fact.text) in map(_bare, _claims(sentence.text))
+    def copies(self, fact: Piece) -> bool:
+        """Whether the report gives a fact word for word."""
         return _bare(fact.text) in self._written
 
-    def clauses(self, sentence: Piece) -> list[Piece]:
-        return [Piece(self.text[start:end], start) for start, end in clauses(fold(self.text), sentence.span)]
+    def copies_main_point(self, sentence: Piece) -> bool:
+        return _bare(self.main.text) in _bare_claims(sentence)
 
-    def nearest_fact(self, piece: Piece) -> Piece:
-        if piece not in self._nearest:
-            self._nearest[piece] = max(self.facts, key=piece.shares)
-        return self._nearest[piece]
-
-    def problem(
-        self, kind: str, span: Span | None = None, fact: Piece | None = None, detail: str = ""
-    ) -> ReportProblem:
-        words = self.text[slice(*span)] if span else fact.text if fact else ""
-        quotes = {"words": words, "fact": fact.text if fact else "", "detail": detail}
+    def problem(self, kind: str, span: Span | None, fact: Piece | None = None, detail: str = "") -> ReportProblem:
+        """A fault in the words at `span`. With no span, the fact or its `detail` is what the report lacks."""
+        claim = fact.text if fact else ""
+        words = self.text[slice(*span)] if span else claim
+        quotes = {"words": words, "fact": claim, "detail": detail}
         quotes = {name: " ".join(quote[:LONGEST_QUOTE].split()).rstrip(".。") for name, quote in quotes.items()}
         english = MESSAGES["missing_part" if kind == "missing_fact" and detail else kind]
         message = phrase(english, **quotes) if self.language == "en" else translate(self.language, english, quotes)
@@ -93,16 +87,22 @@ class Draft:
             criterion = "concision"
         elif fact and fact.is_action and not span:
             criterion = "action_items"
-        return ReportProblem(kind, criterion, message, words, span, fact.text if fact else None)
+        return ReportProblem(kind, criterion, message, words, span, claim or None)
+
+    def _nearest_fact(self, piece: Piece) -> Piece:
+        return max(self.facts, key=piece.shares)
 
     def _is_frame(self, sentence: Piece) -> bool:
         """It goes by layout: a short line of its own that is marked as a heading, or is not written as a sentence."""
         start, end = sentence.span
-        before, after = self.text[:start].rpartition("\n")[2], self.text[end:].partition("\n")[0]
+        before = self.text[:start].rpartition("\n")[2]
+        after = self.text[end:]
         words = fold(sentence.text).rstrip("*_ ")
-        if "|" in words and re.match(r"[ |]*\n[ |:]*-[-|: ]*\n", self.text[end:]):  # a table's header
+        if "|" in words and re.match(r"[ |]*\n[ |:]*-[-|: ]*\n", after):  # a table's header
             return True
-        if after.strip() or re.search(r"[.!?。]\W*\s$", before.lstrip("#0123456789. ")) or length(words) > 10:
+        if re.match(r".*\S", after) or re.search(r"[.!?。]\W*\s$", before.lstrip("#0123456789. ")):
+            return False  # it shares its line
+        if length(words) > 10:
             return False
         if "#" in before or words.endswith((":", ",", "，")):
             return True
@@ -114,10 +114,14 @@ class Draft:
         return not re.match(r"\s*[-*+•·] ", before) and (at_an_end or length(words) <= 4 or "**" in sentence.text)
 
 
-def _claims(text: str) -> list[str]:
+def claims(text: str) -> list[str]:
     """A fact may bundle several, as sentences or between semicolons."""
     parts = (part.strip() for start, end in sentences(text) for part in re.split("[;；]", text[start:end]))
     return [part for part in parts if part]
+
+
+def _bare_claims(sentence: Piece) -> set[str]:
+    return set(map(_bare, claims(sentence.text)))
 
 
 def _bare(text: str) -> str:

@@ -1,15 +1,15 @@
 """What code can check: numbers, dates and names, repeats, and what is left over from a prompt."""
 
 import re
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Iterator
 from itertools import combinations, pairwise, permutations
 
-from ...text import Number, length
-from .details import Piece, sizes_of
+from ...text import Number, clauses, fold, length
+from .details import Piece
 from .draft import Draft, ReportProblem
 
-MOST_ALIKE = 10  # earlier sentences with the same number, against which one is held for a repeat
+MOST_EARLIER = 200  # sentences with a number, against which the next is held for a repeat
 MOST_SOURCES = 4  # numbers of a sentence, and of a fact, from which another may follow
 
 # The labels of the kit's own prompts and feedback, and the gaps of a template.
@@ -29,8 +29,9 @@ def missing_details(draft: Draft) -> Iterator[ReportProblem]:
                 yield draft.problem("missing_fact", None, fact, fact.quote(number))
         if fact.owner and not draft.whole.mentions(fact.owner):
             yield draft.problem("no_owner", None, fact, fact.owner)
-        if fact.dates and not fact.dates.keys() & draft.whole.dates.keys():
-            date = fact.text[slice(*list(fact.dates.values())[-1])]
+        if fact.dates and not fact.dates & draft.whole.dates:
+            *_, last = fact.date_spans.values()
+            date = fact.text[slice(*last)]
             yield draft.problem("no_deadline" if fact.is_action else "missing_fact", None, fact, date)
 
 
@@ -43,11 +44,12 @@ def invented_details(draft: Draft) -> Iterator[ReportProblem]:
             has_source = draft.known.gives(number) or number in worked_out
             if not has_source or draft.known.lacks_unit(number):
                 yield draft.problem("invented_number", sentence.at((number.span[0], number.end)))
-        for date, span in sentence.dates.items():
+        for date, span in sentence.date_spans.items():
             if date not in draft.known.dates and date not in ("today", "next_week"):
                 yield draft.problem("invented_number", sentence.at(span))
         if sentence.owner and ownerless and not draft.known.mentions(sentence.owner):
-            yield draft.problem("invented_name", sentence.at(_find(sentence.owner, sentence.undated)))
+            start = sentence.start + sentence.undated.index(sentence.owner)
+            yield draft.problem("invented_name", (start, start + len(sentence.owner)))
         for name, span in sentence.names.items():
             greeted = sentence is draft.body[0] and re.fullmatch(rf"\w+ {name},", sentence.text[: span[1] + 1])
             if not (greeted or draft.known.mentions(name)):
@@ -60,7 +62,7 @@ def derived(draft: Draft, sentence: Piece) -> list[Number]:
     Any two numbers of the whole week would not do: with enough of them, every figure follows.
     """
     given = [number for number in sentence.numbers if draft.known.gives(number)]
-    sources = [*given[:MOST_SOURCES], *draft.nearest_fact(sentence).numbers[:MOST_SOURCES]]
+    sources = given[:MOST_SOURCES] + draft.nearest_fact(sentence).numbers[:MOST_SOURCES]
     sources = list({(number.value, number.unit): number for number in sources}.values())
     return [number for number in sentence.numbers if not draft.known.gives(number) and _follows(number, sources)]
 
@@ -81,8 +83,10 @@ def _follows(number: Number, sources: list[Number]) -> bool:
 
 def misplaced_details(draft: Draft) -> Iterator[ReportProblem]:
     """A clause in a fact's own words, but with another fact's number, date or owner."""
-    plain = [s for s in draft.body if not draft.is_copied(s) and not re.search("respectively|分别", s.text)]
-    parts = [clause for sentence in plain for clause in draft.clauses(sentence)]
+    text, parts = fold(draft.text), []
+    for sentence in draft.body:
+        if not draft.is_copied(sentence) and not re.search("respectively|分别", sentence.text):
+            parts += [Piece(draft.text[start:end], start) for start, end in clauses(text, sentence.span)]
     # "By Friday, Ana will call": a clause that is only a date belongs to the next.
     fronted = {after: date.dates for date, after in pairwise(parts) if _is_fronted_date(draft, date)}
     about = defaultdict(list)
@@ -92,19 +96,18 @@ def misplaced_details(draft: Draft) -> Iterator[ReportProblem]:
         clause = max(its_parts, key=lambda part: part.shares(fact))
         if draft.copies(fact) or clause.shares(fact) < 0.5:
             continue
-        dates = clause.dates or fronted.get(clause, {})
-        rival_owner = any(map(clause.mentions, draft.owners))
-        if (
-            (fact.numbers and any(map(draft.known.gives, clause.numbers)) and not any(map(fact.gives, clause.numbers)))
-            or (fact.dates and dates and not fact.dates.keys() & dates.keys())
-            or (fact.owner and rival_owner and not clause.mentions(fact.owner))
-        ):
+        dates = clause.dates or fronted.get(clause)
+        other_number = fact.numbers and draft.known.gives_a_number_of(clause) and not fact.gives_a_number_of(clause)
+        other_date = fact.dates and dates and not fact.dates & dates
+        other_owner = fact.owner and any(map(clause.mentions, draft.owners)) and not clause.mentions(fact.owner)
+        if other_number or other_date or other_owner:
             yield draft.problem("contradiction", clause.span, fact)
 
 
 def _is_fronted_date(draft: Draft, clause: Piece) -> bool:
-    is_date = bool(clause.dates) and length(clause.undated) <= 2
-    return is_date and any(sentence.start == clause.start and sentence.span != clause.span for sentence in draft.body)
+    if not clause.dates or length(clause.undated) > 2:
+        return False
+    return any(sentence.start == clause.start and sentence.text != clause.text for sentence in draft.body)
 
 
 def swapped_numbers(draft: Draft) -> Iterator[ReportProblem]:
@@ -127,10 +130,10 @@ def _has_swap(ours: dict[float, set[str]], theirs: dict[float, set[str]]) -> boo
 
 def _neighbours(piece: Piece) -> dict[float, set[str]]:
     """For each number, the word before it and the word after it."""
-    found: dict[float, set[str]] = {}
+    found = defaultdict[float, set[str]](set)
     for number in piece.numbers:
         start, end = number.span
-        words = found.setdefault(number.value, set())
+        words = found[number.value]
         if before := re.search(r"(?i)([a-z]+|\w\w)[ $€£¥]*$", piece.text[max(start - 30, 0) : start]):
             words.add(f"{before[1].lower()} _")
         if after := re.match(r"(?i)[ %]*([a-z]+|\w\w?)", piece.text[end : end + 30]):
@@ -142,28 +145,19 @@ def padding(draft: Draft) -> Iterator[ReportProblem]:
     for found in _LEFTOVER.finditer(draft.text):
         if found[0].strip(" *-:：").lower() not in draft.known.text.lower():
             yield draft.problem("leftover", found.span())
-    written, by_number = set(), defaultdict[str, list[Piece]](list)
+    written = set()
+    earlier = deque[Piece](maxlen=MOST_EARLIER)
     for sentence in draft.body:
-        sizes = [size for number in sentence.numbers for size in sizes_of(number)]
-        alike = [earlier for size in sizes[:2] for earlier in by_number[size][-MOST_ALIKE:]]
-        if sentence.text in written or any(_repeats(draft, sentence, earlier) for earlier in alike):
+        if sentence.text in written or any(_repeats(draft, sentence, other) for other in earlier):
             yield draft.problem("repeat", sentence.span)
         written.add(sentence.text)
-        for size in set(sizes):
-            by_number[size].append(sentence)
+        if sentence.numbers:
+            earlier.append(sentence)
 
 
 def _repeats(draft: Draft, sentence: Piece, earlier: Piece) -> bool:
     """The same numbers in much the same words. Two facts may well look alike."""
-    same_details = all(map(earlier.gives, sentence.numbers)) and sentence.dates.keys() <= earlier.dates.keys()
-    both_facts = same_details and draft.is_copied(sentence) and draft.is_copied(earlier)
-    return same_details and not both_facts and earlier.shares(sentence) >= 0.7
-
-
-def _find(part: str, text: str) -> tuple[int, int]:
-    return text.index(part), text.index(part) + len(part)
-
-
-def has_detail(draft: Draft, sentence: Piece) -> bool:
-    """Whether a sentence gives a number or an owner from the facts. If so, it is no filler."""
-    return any(map(draft.known.gives, sentence.numbers)) or any(map(sentence.mentions, draft.owners))
+    if not sentence.numbers or earlier.shares(sentence) < 0.7:
+        return False
+    same_details = all(map(earlier.gives, sentence.numbers)) and sentence.dates <= earlier.dates
+    return same_details and not (draft.is_copied(sentence) and draft.is_copied(earlier))

@@ -9,7 +9,7 @@ from ...models import Model
 from ...text import Span, length
 from .details import Piece
 from .draft import Draft, ReportProblem
-from .exact import derived, has_detail
+from .exact import derived
 
 MOST_WORDS = 150  # of the text that a claim is held against; of a longer one, the nearest sentences are used
 FAULTS = {  # for each question: the answer that passes, the fault if it gets the other one, and the fault if unsure
@@ -67,7 +67,7 @@ def checklist(model: Model | None, draft: Draft, exact: Sequence[ReportProblem])
 
     opening = draft.body[0]
     if draft.is_copied(opening):
-        leads = YES if draft.copies(draft.main, opening) else NO
+        leads = YES if draft.copies_main_point(opening) else NO
     else:
         leads = judge("leads", main=draft.main.text, sentence=opening.text)
     yield Asked("leads", opening.text, leads, opening.span)
@@ -77,15 +77,17 @@ def checklist(model: Model | None, draft: Draft, exact: Sequence[ReportProblem])
         if draft.is_copied(sentence):
             continue
         is_conclusion = sentence is opening and leads.yes
-        if not (is_conclusion or has_detail(draft, sentence) or gives_a_fact(sentence)):
+        has_detail = draft.known.gives_a_number_of(sentence) or any(map(sentence.mentions, draft.owners))
+        if not (is_conclusion or has_detail or gives_a_fact(sentence)):
             filler = judge("filler", sentence=sentence.text)
             yield Asked("filler", sentence.text, filler, sentence.span)
             if filler.yes:
                 continue
         claims.append(sentence)
 
+    faulted_places = {place for problem in exact if problem.span for place in range(*problem.span)}
     for sentence in claims:
-        if not any(problem.touches(sentence.span) for problem in exact):
+        if faulted_places.isdisjoint(range(*sentence.span)):
             yield Asked("backed", sentence.text, is_backed(sentence), sentence.span)
 
 
@@ -96,12 +98,12 @@ def meaning_problems(draft: Draft, asked: Sequence[Asked]) -> Iterator[ReportPro
         if line.verdict.answer == passing or line.verdict.unread:
             continue
         kind = doubt if line.verdict.unsure else fault
+        fact = None
         if line.question == "says":
-            yield draft.problem(kind, None, Piece(line.claim))
+            fact = Piece(line.claim)
         elif line.question == "leads":
-            yield draft.problem(kind, line.span, draft.main)
-        else:
-            yield draft.problem(kind, line.span)
+            fact = draft.main
+        yield draft.problem(kind, line.span, fact)
 
 
 def _sums(draft: Draft, sentence: Piece) -> str:

@@ -14,12 +14,13 @@ from ...models import Model, as_they_come
 from ...shown import Shown
 from ...text import sentences
 from . import exact
-from .draft import Draft, ReportProblem
+from .draft import Draft, ReportProblem, claims
 from .meaning import Asked, checklist, meaning_problems
 
 CRITERIA = ("accuracy", "concision", "action_items")
 FALSE = {"invented_number", "invented_name", "contradiction"}  # each costs 2 marks, and any other problem 1
-MOST_FACTS, MOST_CHARACTERS = 100, 20_000
+MOST_FACTS = 100
+MOST_CHARACTERS = 20_000
 
 
 @dataclass(frozen=True, repr=False)
@@ -48,8 +49,6 @@ def check_report(text: str, facts: Sequence[str], model: Model | None = None) ->
     Code checks the numbers, dates and names. Meaning needs a `model`.
     """
     draft = Draft(text, _usable(text, facts))
-    if len(draft.facts) > MOST_FACTS:  # each sentence of a bundled fact counts
-        raise _too_long()
     found = [
         *exact.misplaced_details(draft),
         *exact.swapped_numbers(draft),
@@ -68,7 +67,9 @@ def check_report(text: str, facts: Sequence[str], model: Model | None = None) ->
 
 def _distinct(problems: list[ReportProblem]) -> list[ReportProblem]:
     """The exact problems come first. Another about the same missing fact, or the same false words, adds nothing."""
-    kept, missing, faulted = [], set(), set[int]()
+    kept = []
+    missing = set()
+    faulted = set[int]()
     for problem in problems:
         places = range(*problem.span) if problem.span and problem.criterion == "accuracy" else ()
         if not faulted.isdisjoint(places) or (problem.kind == "missing_fact" and problem.fact in missing):
@@ -101,19 +102,17 @@ def _usable(text: object, facts: object) -> list[str]:
     for number, fact in enumerate(facts, 1):
         if not isinstance(fact, str):
             raise ThinkTwiceError(f"Fact {number} is {type(fact).__name__}, not text. Write it as a sentence.")
-    if len(facts) > MOST_FACTS or max(len(text), sum(map(len, facts))) > MOST_CHARACTERS:
-        raise _too_long()
-    if not (usable := list(dict.fromkeys(fact.strip() for fact in facts if sentences(fact)))):
+    size = max(len(text), sum(map(len, facts)))
+    if size > MOST_CHARACTERS or sum(len(claims(fact)) for fact in facts) > MOST_FACTS:  # a fact may bundle several
+        raise ThinkTwiceError(
+            t(
+                "The limit is {most} facts, and {size:,} characters each for the facts and the report. Check one "
+                "section at a time.",
+                most=MOST_FACTS,
+                size=MOST_CHARACTERS,
+            )
+        )
+    usable = list(dict.fromkeys(fact.strip() for fact in facts if sentences(fact)))
+    if not usable:
         raise ThinkTwiceError(t("There are no facts to check against. Give at least one, as a sentence."))
     return usable
-
-
-def _too_long() -> ThinkTwiceError:
-    return ThinkTwiceError(
-        t(
-            "The limit is {most} facts, and {size:,} characters each for the facts and the report. Check one "
-            "section at a time.",
-            most=MOST_FACTS,
-            size=MOST_CHARACTERS,
-        )
-    )
