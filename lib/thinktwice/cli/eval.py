@@ -1,6 +1,7 @@
 """thinktwice eval"""
 
 import argparse
+from collections.abc import Iterator
 from pathlib import Path
 
 from ..ali.auditing.folders import open_audit
@@ -37,10 +38,12 @@ def run(options: argparse.Namespace) -> int:
     if options.out and _holds_audit(options.out):
         raise ThinkTwiceError(f"{options.out} holds an audit, whose report would be replaced. Choose another folder.")
     if options.task in REFINE_TASKS or options.task.lower().endswith(".toml"):
-        result, top = _self_refine(options), refine.top_score(options.task)
+        result = _self_refine(options)
+        top = refine.top_score(options.task)
         notes = refine.notes(result)
     elif options.task in pal.TASKS or Path(options.task).suffix or Path(options.task).exists():
-        result, top = _pal(options), 1
+        result = _pal(options)
+        top = 1
         notes = pal.notes(result)
     else:
         raise ThinkTwiceError(f"There is no task or file {options.task!r}. {TASKS}.")
@@ -74,24 +77,23 @@ def _pal(options: argparse.Namespace) -> Experiment:
 def _self_refine(options: argparse.Namespace) -> Experiment:
     if options.examples:
         raise ThinkTwiceError(f"{options.task} is a Self-Refine task, and --examples is for PAL. Leave it out.")
-    model, methods = model_from(options), list(dict.fromkeys(options.method or ["specific"]))
-    jobs = refine.jobs(model, options.task, methods, limit=options.limit, rounds=options.rounds)
+    model = model_from(options)
+    jobs = refine.jobs(model, options.task, options.method or ["specific"], limit=options.limit, rounds=options.rounds)
     # An edit to the task's items or prompts makes it a new run.
     settings = {"rounds": options.rounds, "limit": options.limit, "task": digest(load_tasks(options.task))[:12]}
     return run_jobs(Path(options.task).name, settings, jobs, [model], workers=options.workers, folder=options.out)
 
 
-def _summary(result: Experiment) -> list[str]:
-    lines = [f"{result.name}, on {' and '.join(result.models)} (95% intervals in brackets)"]
+def _summary(result: Experiment) -> Iterator[str]:
+    yield f"{result.name}, on {' and '.join(result.models)} (95% intervals in brackets)"
     for arm in result.arms:
         outcomes = ", ".join(f"{number} {outcome}" for outcome, number in result.outcomes(arm).items())
-        lines += [f"{arm}: {result.measure(arm)}", f"  {outcomes}", f"  {result.arm_cost(arm)}"]
+        yield f"{arm}: {result.measure(arm)}\n  {outcomes}\n  {result.arm_cost(arm)}"
     for (a, b), paired in result.comparisons().items():
         split = f"{paired.first_better} better, {paired.second_better} worse, {paired.ties} the same"
-        lines.append(f"{a} against {b}: {split} (p = {paired.p_value:.2g})")
+        yield f"{a} against {b}: {split} (p = {paired.p_value:.2g})"
     if failed := [record for record in result.records if record.mark == "failed call"]:
-        cause = " ".join(section.text for section in failed[0].sections[:1])
-        lines.append(f"Failed calls: {len(failed)}. The same command tries them again. The first: {cause}")
+        cause = failed[0].sections[0].text
+        yield f"Failed calls: {len(failed)}. The same command tries them again. The first: {cause}"
     if result.not_run:
-        lines.append(f"Not run: {result.not_run}. The same command goes on from here.")
-    return lines
+        yield f"Not run: {result.not_run}. The same command goes on from here."

@@ -1,6 +1,7 @@
 """thinktwice refine"""
 
 import argparse
+from collections.abc import Iterator
 from typing import Any
 
 from .. import refine
@@ -47,26 +48,32 @@ def run(options: argparse.Namespace) -> None:
         history=options.history,
     )
     result = marked(model, result)
-    rounds = [_round_json(task, round) for round in result.rounds]
-    lines = []
-    if options.feedback == "oracle":
-        lines.append("The gold answer guides this run: it is an oracle.\n")
-    for number, (round, data) in enumerate(zip(result.rounds, rounds, strict=True)):
-        if data["score"] is None:
-            shown = "unscored"
-        else:
-            shown = f"{data['score']:g}/{task.top_score}"
-        lines.append(f"Round {number}: {shown} {label(round.written)}\n{round.draft}\n")
-        if data["meaning_checked"] is False:
-            lines.append("Meaning was not checked.\n")
+    data = {
+        "rounds": [_round_json(task, round) for round in result.rounds],
+        "best": _round_json(task, result.best),
+        "stop_reason": result.stop_reason,
+        "cost": cost_json(result.cost),
+        "advice": result.advice,
+    }
+    emit(options, data, "\n".join(_lines(result, options.feedback)))
+
+
+def _lines(result: refine.Refinement, source: str | None) -> Iterator[str]:
+    if source == "oracle":
+        yield "The gold answer guides this run: it is an oracle.\n"
+    for number, round in enumerate(result.rounds):
+        score = shown_score(round)
+        shown = "unscored" if score is None else f"{score:g}/{result.task.top_score}"
+        yield f"Round {number}: {shown} {label(round.written)}\n{round.draft}\n"
+        if round.check.report and not round.check.report.meaning_checked:
+            yield "Meaning was not checked.\n"
         if round.feedback:
-            lines.append(f"Feedback:\n{round.feedback}\n")
-        if data["unfaithful"]:
-            lines.append(f"Departs from the input: {'; '.join(data['unfaithful'])}\n")
-    best = rounds[result.rounds.index(result.best)]
-    data = {"rounds": rounds, "best": best, "stop_reason": result.stop_reason, "cost": cost_json(result.cost)}
-    lines += filter(None, [result.advice, f"Stopped: {result.stop_reason} ({result.cost}). Best draft:\n{result}"])
-    emit(options, data | {"advice": result.advice}, "\n".join(lines))
+            yield f"Feedback:\n{round.feedback}\n"
+        if added := unfaithful(result.task, round):
+            yield f"Departs from the input: {'; '.join(added)}\n"
+    if result.advice:
+        yield result.advice
+    yield f"Stopped: {result.stop_reason} ({result.cost}). Best draft:\n{result}"
 
 
 def _propose(options: argparse.Namespace) -> None:
@@ -81,7 +88,8 @@ def _propose(options: argparse.Namespace) -> None:
 
 def _chosen(options: argparse.Namespace) -> tuple[refine.Task, str | None]:
     """The task, and its first draft if it has one."""
-    own, report = options.request is not None or bool(options.rubric), bool(options.facts or options.fact)
+    own = options.request is not None or bool(options.rubric)
+    report = bool(options.facts or options.fact)
     if own + report + bool(options.task) > 1:
         raise ThinkTwiceError("Choose one: facts, a --task, or a --request with its --rubric.")
     if not options.task and (options.item is not None or options.language):
@@ -96,12 +104,12 @@ def _chosen(options: argparse.Namespace) -> tuple[refine.Task, str | None]:
         return refine.report_task(options.fact), None
     if not options.task:
         return refine.report_task(refine.GATEWAY.facts), refine.GATEWAY.draft
-    tasks, number = refine.load_tasks(options.task, options.language), options.item
-    if number is None:
-        number = 1
+    tasks = refine.load_tasks(options.task, options.language)
+    number = 1 if options.item is None else options.item
     if not 1 <= number <= len(tasks):
         raise ThinkTwiceError(f"{options.task} has no item {number}. Give --item from 1 to {len(tasks)}.")
-    return tasks[number - 1], tasks[number - 1].item.get("draft")
+    task = tasks[number - 1]
+    return task, task.item.get("draft")
 
 
 def _round_json(task: refine.Task, round: refine.Round) -> dict[str, Any]:
@@ -109,7 +117,7 @@ def _round_json(task: refine.Task, round: refine.Round) -> dict[str, Any]:
     return {
         "draft": round.draft,
         "score": shown_score(round),
-        "meaning_checked": getattr(check.report, "meaning_checked", None),
+        "meaning_checked": check.report and check.report.meaning_checked,
         "feedback": round.feedback,
         "unfaithful": unfaithful(task, round),
         "written": reply_json(round.written),

@@ -1,6 +1,7 @@
 """thinktwice report"""
 
 import argparse
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -28,7 +29,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     if options.out and options.out.exists():
         raise FileError(f"{options.out} already exists. Give --out a new name, or delete that file.")
-    log, model = load_table(options.log, sheet=options.sheet), model_from(options)
+    log = load_table(options.log, sheet=options.sheet)
+    model = model_from(options)
     questions = [combined.Question(text) for text in options.ask or []] or combined.suggest_questions(log)
     notes = refine.Proposed([], (), (), (), ())
     if options.notes:
@@ -40,7 +42,7 @@ def run(options: argparse.Namespace) -> int:
         shown = view(report, notes) if options.notes else view(report)
         write_whole(options.out, as_page(log.source, shown.body, language_of(str(report))))
     data = _as_json(report, notes)
-    emit(options, data, _as_text(data))
+    emit(options, data, "\n".join(_lines(data)))
     return 0 if report.passed else NOT_PASSED
 
 
@@ -67,14 +69,16 @@ def _as_json(report: combined.Polished, notes: refine.Proposed) -> dict[str, Any
     }
 
 
-def _as_text(data: dict[str, Any]) -> str:
-    lines = [data["report"], "", f"Source: {', '.join(data['sources'])}"]
+def _lines(data: dict[str, Any]) -> Iterator[str]:
+    yield f"{data['report']}\n\nSource: {', '.join(data['sources'])}"
     for figure in data["figures"]:
         if figure["value"] is not None:
-            lines.append(f"{figure['question']} {figure['value']}, by {figure['queries'][-1]}")
-    lines += [f"Read from your notes: {fact}" for fact in data["notes"]]
-    lines += [f"Set aside: {note}" for note in data["set_aside"]]
-    lines += [f"Not passed: {problem}" for problem in data["problems"]]
+            yield f"{figure['question']} {figure['value']}, by {figure['queries'][-1]}"
+    for fact in data["notes"]:
+        yield f"Read from your notes: {fact}"
+    for note in data["set_aside"]:
+        yield f"Set aside: {note}"
+    for problem in data["problems"]:
+        yield f"Not passed: {problem}"
     if data["passed"]:
-        lines.append("Every figure was found in two ways, and the report passed its checks.")
-    return "\n".join(lines)
+        yield "Every figure was found in two ways, and the report passed its checks."

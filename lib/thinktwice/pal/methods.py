@@ -1,6 +1,6 @@
 """PAL's rivals, ablations and extensions. All of them are shown the same worked examples."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -13,19 +13,11 @@ from .reading import closing_answer
 from .task import WORDING, FewShotTask, load_task
 
 
-def in_words(
-    method: str,
-    model: Model,
-    question: str,
-    task: str | FewShotTask = "maths",
-    *,
-    temperature: float = 0.0,
-    sample: int = 0,
-) -> Solution:
+def in_words(method: str, model: Model, question: str, task: str | FewShotTask = "maths") -> Solution:
     """The methods in which the model states the answer itself."""
     task = load_task(task)
     model.require_reading(question)
-    reply = model.chat(task.prompt(method, question), temperature=temperature, sample=sample)
+    reply = model.chat(task.prompt(method, question))
     if reply.fault:
         return Solution(method, question, None, (reply,), reply.fault)
     answer = closing_answer(reply.text, task.answer_type)
@@ -48,7 +40,7 @@ def repair(model: Model, question: str, task: str | FewShotTask = "maths") -> So
     """PAL, with one more try if the program fails. The model is shown its error."""
     task = load_task(task)
     first = solve(model, question, task)
-    if first.failure is None or first.replies[0].fault:
+    if not first.failure or first.replies[0].fault:
         return replace(first, method="repair")
     chat = [
         *task.prompt("pal", question),
@@ -59,29 +51,16 @@ def repair(model: Model, question: str, task: str | FewShotTask = "maths") -> So
     return replace(second, method="repair", replies=first.replies + second.replies, attempts=(first,))
 
 
-def vote(
-    model: Model,
-    question: str,
-    task: str | FewShotTask = "maths",
-    *,
-    samples: int = 5,
-    temperature: float = 0.7,
-    method: Callable[..., Solution] = solve,
-) -> Solution:
-    """Sample several solutions and take the commonest answer. Failures have no vote."""
+def vote(model: Model, question: str, task: str | FewShotTask = "maths", *, samples: int = 5) -> Solution:
+    """Sample several programs and take the commonest answer. Failures have no vote, and a tie goes to the first."""
     if samples < 1:
         raise ThinkTwiceError("A vote needs at least one sample. Try samples=5.")
-    tries = tuple(method(model, question, task, temperature=temperature, sample=n) for n in range(samples))
-    replies = tuple(reply for attempt in tries for reply in attempt.replies)
-    return replace(_commonest(tries), method="vote", replies=replies, attempts=tries)
-
-
-def _commonest(tries: Sequence[Solution]) -> Solution:
-    """A tie goes to the answer seen first."""
-    voters = [attempt for attempt in tries if attempt.failure is None]
-    if not voters:
-        return replace(min(tries, key=lambda attempt: bool(attempt.replies[-1].fault)), answer=None)
-    return max(voters, key=lambda one: sum(same_answer(other.answer, one.answer) for other in voters))
+    tries = tuple(solve(model, question, task, temperature=0.7, sample=n) for n in range(samples))
+    if voters := [attempt for attempt in tries if not attempt.failure]:
+        winner = max(voters, key=lambda one: sum(same_answer(other.answer, one.answer) for other in voters))
+    else:
+        winner = min(tries, key=lambda attempt: bool(attempt.replies[0].fault))
+    return replace(winner, method="vote", replies=tuple(attempt.replies[0] for attempt in tries), attempts=tries)
 
 
 METHODS: dict[str, Callable[..., Solution]] = {
@@ -94,3 +73,8 @@ METHODS: dict[str, Callable[..., Solution]] = {
     "meaningless-names": meaningless_names,
 }
 MOST_CALLS = dict.fromkeys(METHODS, 1) | {"vote": 5, "repair": 2}
+
+
+def require_method(method: str) -> None:
+    if method not in METHODS:
+        raise ThinkTwiceError(f"PAL has no method {method!r}. Use one of {', '.join(METHODS)}.")

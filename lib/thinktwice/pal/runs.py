@@ -13,8 +13,7 @@ from ..files import Problem, load_problems
 from ..measure import Experiment, Job, Scored, Section, credit, fetch, run_jobs
 from ..measure.marking import MARKING, Answer
 from ..models import Model
-from .loop import Solution
-from .methods import METHODS, MOST_CALLS
+from .methods import MOST_CALLS, require_method
 from .problems import LARGE_PROBLEMS, VARIED_PROBLEMS
 from .scores import attempt, mark, outcome
 from .task import WORDING, FewShotTask, load_task
@@ -37,8 +36,8 @@ def evaluate(
     folder: Path | None = None,
 ) -> Experiment:
     """Run methods on a data set, or on your own file. `examples` names the task whose examples the model sees."""
-    if unknown := [method for method in methods if method not in METHODS]:
-        raise ThinkTwiceError(f"PAL has no method {unknown[0]!r}. Use one of {', '.join(METHODS)}.")
+    for method in methods:
+        require_method(method)
     task = load_task(examples or DATASETS.get(str(source), {}).get("task", "maths"))
     chosen = sample(_problems(source), limit, seed)
     jobs = [
@@ -62,8 +61,8 @@ def sample(problems: Sequence[Problem], limit: int | None, seed: int = 0) -> lis
     if limit is not None and limit < 1:
         raise ThinkTwiceError("A sample needs at least one problem. Try a limit of 20.")
     generator = random.Random(seed)
-    order = sorted(range(len(problems)), key=lambda _: generator.random())
-    return [(index + 1, problems[index]) for index in sorted(order[:limit])]
+    shuffled = sorted(enumerate(problems, 1), key=lambda _: generator.random())
+    return sorted(shuffled[:limit])
 
 
 def notes(run: Experiment) -> list[str]:
@@ -82,22 +81,18 @@ def _problems(source: str | Path) -> Sequence[Problem]:
 
 def _attempt(model: Model, method: str, problem: Problem, task: FewShotTask) -> Scored:
     solution = attempt(model, problem, method, task)
-    result = outcome(solution, problem.answer)
+    result = outcome(solution, problem)
     tries = list(solution.attempts)
     if method != "vote":  # a vote's winner is among its attempts
         tries.append(solution)
-    sections = [section for one in tries for section in _working(one)]
+    sections = []
+    for one in tries:
+        sections.append(Section("Reply", one.text, one.replies[-1].badge))
+        if one.run:
+            sections.append(Section("Sandbox", one.run.error or str(one.answer), one.run.status))
     sections.append(Section("Answer", f"{solution.answer} (expected {problem.answer})", result))
     extra = {"answer": solution.answer, "expected": problem.answer}
     return Scored(mark(result), result, tuple(sections), solution.cost, extra)
-
-
-def _working(solution: Solution) -> list[Section]:
-    reply, run = solution.replies[-1], solution.run
-    sections = [Section("Reply", reply.text, reply.badge)]
-    if run:
-        sections.append(Section("Sandbox", run.error or str(solution.answer), run.status))
-    return sections
 
 
 def load_dataset(name: str) -> list[Problem]:

@@ -4,17 +4,16 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from ..errors import ThinkTwiceError
 from ..files import Problem
 from ..measure import Failed, Rate, run_batch
-from ..measure.marking import Answer, same_answer
+from ..measure.marking import same_answer
 from ..measure.sittings import Sitting
 from ..models import Cost, Model
 from ..models.measuring import measuring
 from ..settings import home
 from ..shown import Shown
 from .loop import Solution
-from .methods import METHODS, MOST_CALLS
+from .methods import METHODS, MOST_CALLS, require_method
 from .task import FewShotTask, load_task
 
 # These say nothing of whether the model could solve the problem. "unsupported" is a gap in the sandbox.
@@ -28,13 +27,15 @@ def attempt(model: Model, problem: Problem, method: str, task: FewShotTask) -> S
     return METHODS[method](model, problem.question, task)
 
 
-def outcome(solution: Solution | Failed, expected: Answer | None) -> str:
+def outcome(solution: Solution | Failed, problem: Problem) -> str:
     """ "right", "wrong" (or "ran but wrong", for a program), or what kept it from being either."""
     if isinstance(solution, Failed):
         return solution.cause
-    if solution.failure or expected is None:
-        return solution.failure or "no answer key"
-    if same_answer(solution.answer, expected):
+    if solution.failure:
+        return solution.failure
+    if problem.answer is None:
+        return "no answer key"
+    if same_answer(solution.answer, problem.answer):
         return "right"
     if solution.run:
         return "ran but wrong"
@@ -54,7 +55,7 @@ class Scores(Shown):
 
     @property
     def outcomes(self) -> list[str]:
-        return [outcome(s, p.answer) for s, p in zip(self.solutions, self.problems, strict=True)]
+        return list(map(outcome, self.solutions, self.problems))
 
     @property
     def rate(self) -> Rate:
@@ -74,12 +75,12 @@ class Scores(Shown):
 
 def score(model: Model, problems: Sequence[Problem], method: str = "pal", task: str | FewShotTask = "maths") -> Scores:
     """Run one method on every problem. A server's cached replies are used only to finish a score that was stopped."""
-    if method not in METHODS:
-        raise ThinkTwiceError(f"There is no method {method!r}. Use one of {', '.join(METHODS)}.")
+    require_method(method)
     examples = load_task(task)
     sitting = Sitting(home() / "runs", (list(problems), method, examples), [model])
     with measuring(sitting.id, recordings=True):  # the lessons' recordings also serve a class that shares a server
         done = list(run_batch(lambda p: attempt(model, p, method, examples), problems, [model], MOST_CALLS[method]))
+    scores = Scores(tuple(problem for problem, _ in done), tuple(solution for _, solution in done))
     if len(done) == len(problems):
-        sitting.reach_end(failed_calls=any(outcome(solution, None) == "failed call" for _, solution in done))
-    return Scores(tuple(problem for problem, _ in done), tuple(solution for _, solution in done))
+        sitting.reach_end(failed_calls="failed call" in scores.outcomes)
+    return scores

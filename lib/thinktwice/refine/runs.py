@@ -1,7 +1,7 @@
 """Self-Refine and its ablations as jobs for `thinktwice eval`."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from threading import Lock
@@ -9,7 +9,7 @@ from threading import Lock
 from ..errors import ThinkTwiceError
 from ..measure import Mean, Paired, Rate
 from ..measure.marking import MARKING
-from ..measure.runs import Experiment, Job, Scored, Section
+from ..measure.runs import Experiment, Job, Record, Scored, Section
 from ..models import Model, total_cost
 from .feedback import outside_check, sources_for
 from .loop import resample, self_refine
@@ -54,7 +54,7 @@ def jobs(
 
     found = []
     turns = [Lock() for _ in tasks]  # an item's methods take turns, so its first draft is asked for only once
-    for method in methods:
+    for method in dict.fromkeys(methods):
         for number, task in enumerate(tasks):
             work = partial(_attempt, model, task, method, rounds, turns[number])
             calls = most_calls(task, LOOPS[method][1], rounds) + ("draft" not in task.item)
@@ -131,32 +131,34 @@ def _sections(name: str, round: Round, verdict: Preference) -> list[Section]:
 
 
 def notes(run: Experiment) -> list[str]:
-    """For each method: true scores by round, changes in both directions, faithfulness, and unread critiques."""
-    lines = []
-    for arm in run.arms:
-        done = [record for record in run.of(arm) if record.extra]
-        if not done:
-            continue
-        marks = [record.extra["by_round"] for record in done]
-        # An item that stopped early keeps its last score, so that every round has the same items.
-        columns = [[row[min(n, len(row) - 1)] for row in marks] for n in range(max(map(len, marks)))]
-        kind = Rate if any(isinstance(mark, bool) for mark in columns[0]) else Mean
-        lines.append(f"{arm}, true score by round: " + " → ".join(repr(kind.of(column)) for column in columns))
-        moved = Paired.of([record.mark for record in done], columns[0])
-        lines.append(
-            f"{arm}, from the first draft to the one kept: "
-            f"{moved.first_better} better, {moved.second_better} worse, {moved.ties} the same"
-        )
-        if pairs := [record.extra["faithful"] for record in done if None not in record.extra["faithful"]]:
-            first, kept = map(sum, zip(*pairs, strict=True))
-            lines.append(f"{arm}, faithful to the input: {first} of {len(pairs)} first drafts, {kept} kept drafts")
-        if critiques := [read for record in done for read in record.extra["critiques"]]:
-            lines.append(f"{arm}, critiques with a readable score: {Rate.of(critiques)!r}")
-        if arm == "oracle":
-            lines.append("oracle is guided by the gold answer, so it is an upper bound and no usable method.")
+    lines = [line for arm in run.arms for line in _notes_on(arm, run.of(arm))]
     if any(record.extra.get("judged") for record in run.records):
         lines.append("The model judged each draft against the first, blind and in both orders: 1 wins, 0 loses.")
     return lines
+
+
+def _notes_on(arm: str, records: list[Record]) -> Iterator[str]:
+    """One method's true scores by round, changes in both directions, faithfulness, and unread critiques."""
+    done = [record for record in records if record.extra]
+    if not done:
+        return
+    marks = [record.extra["by_round"] for record in done]
+    # An item that stopped early keeps its last score, so that every round has the same items.
+    columns = [[row[min(n, len(row) - 1)] for row in marks] for n in range(max(map(len, marks)))]
+    kind = Rate if any(isinstance(mark, bool) for mark in columns[0]) else Mean
+    yield f"{arm}, true score by round: " + " → ".join(repr(kind.of(column)) for column in columns)
+    moved = Paired.of([record.mark for record in done], columns[0])
+    yield (
+        f"{arm}, from the first draft to the one kept: "
+        f"{moved.first_better} better, {moved.second_better} worse, {moved.ties} the same"
+    )
+    if pairs := [record.extra["faithful"] for record in done if None not in record.extra["faithful"]]:
+        first, kept = map(sum, zip(*pairs, strict=True))
+        yield f"{arm}, faithful to the input: {first} of {len(pairs)} first drafts, {kept} kept drafts"
+    if critiques := [read for record in done for read in record.extra["critiques"]]:
+        yield f"{arm}, critiques with a readable score: {Rate.of(critiques)}"
+    if arm == "oracle":
+        yield "oracle is guided by the gold answer, so it is an upper bound and no usable method."
 
 
 def _title(task: Task) -> str:

@@ -111,6 +111,7 @@ def _build(name: str, spec: dict[str, Any], item: dict[str, Any], language: str)
     points = spec.get("rubric", ())
     if "rubric" in spec:
         _require_list(name, "rubric", points)
+        points = tuple(points)
         spec = {**WORDING[language]["prompts"], "top_score": 3 * len(points), **spec}
         request = fill(str(spec["request"]), **_fields(item, ", "))
         if not request:
@@ -119,13 +120,12 @@ def _build(name: str, spec: dict[str, Any], item: dict[str, Any], language: str)
     if "rubric_in_words" in spec:
         item["rubric"] = spec["rubric_in_words"]
 
-    example, judged = spec.get("example", {}), str(spec.get("judged", "{draft}"))
+    example = spec.get("example", {})
+    judged = str(spec.get("judged", "{draft}"))
     match spec:
         case {"generate": str(generate), "feedback": str(feedback), "refine": str(refine), "top_score": top}:
             if isinstance(top, int | float) and top > 0:
-                return Task(
-                    name, item, generate, feedback, refine, top, check, language, tuple(points), example, judged
-                )
+                return Task(name, item, generate, feedback, refine, top, check, language, points, example, judged)
     raise FileError(
         f'{name} is not a task. Give it rubric = ["...", "..."], or else a top_score above 0 and the three '
         "prompts generate, feedback and refine."
