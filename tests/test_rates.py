@@ -37,6 +37,7 @@ def test_a_means_interval_is_near_two_standard_errors_and_ignores_order():
     assert mean.interval == pytest.approx((4.02, 5.98), abs=0.15)
     assert mean.interval == Mean.of([0] * 50 + [10] * 50).interval
     assert Mean.of([3]).interval is None
+    assert (Mean.of([9, 9, 9]).interval, repr(Mean.of([9, 9, 9]))) == (None, "9.0 (n = 3)")
 
 
 def test_pairs_leave_out_what_either_side_could_not_score():

@@ -86,8 +86,11 @@ class Mean:
 
     @property
     def interval(self) -> tuple[float, float] | None:
-        """The middle 95% of the means of 2,000 seeded resamples. One value gives no interval."""
-        if self.n < 2:
+        """The middle 95% of the means of 2,000 seeded resamples.
+
+        Values that are all alike give no interval. Their resamples would claim a certainty that no sample has.
+        """
+        if len(set(self.values)) < 2:
             return None
         generator, values = random.Random(0), sorted(self.values)
         means = sorted(fmean(generator.choices(values, k=self.n)) for _ in range(2000))

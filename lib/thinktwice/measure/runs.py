@@ -44,24 +44,27 @@ class Scored:
 
 
 @dataclass(frozen=True)
-class _Named:
+class Job:
+    """One item under one method (its arm). Jobs of two arms that share an id are compared as a pair."""
+
     id: str
     arm: str
     title: str
-
-
-@dataclass(frozen=True)
-class Job(_Named):
-    """One item under one method (its arm). Jobs of two arms that share an id are compared as a pair."""
-
     work: Callable[[], Scored]
     most_calls: int
     inputs: object = None  # whatever else the result depends on: when its repr changes, the job is done again
 
 
 @dataclass(frozen=True)
-class Record(Scored, _Named):
-    """A job that is done: its id, arm and title, and then how it was scored."""
+class Record:
+    id: str
+    arm: str
+    title: str
+    mark: Mark
+    outcome: str
+    sections: tuple[Section, ...] = ()
+    cost: Cost = field(default_factory=Cost)
+    extra: dict[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, repr=False)

@@ -1,7 +1,6 @@
 """The embeddings and moderation endpoints of an OpenAI-compatible server. Neither is cached or recorded."""
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
 from typing import Any, TypeVar
 
 from .. import settings
@@ -51,9 +50,9 @@ class _Service:
 class Embeddings(_Service):
     """Call it with texts to get their vectors, as in Embeddings("ollama:all-minilm"). Each text is sent once."""
 
-    @cached_property
-    def _known(self) -> dict[str, list[float]]:
-        return {}
+    def __init__(self, name: str, base_url: str | None = None, api_key: str | None = None) -> None:
+        super().__init__(name, base_url, api_key)
+        self._known: dict[str, list[float]] = {}
 
     def __call__(self, texts: Sequence[str]) -> list[list[float]]:
         new = [text for text in dict.fromkeys(texts) if text not in self._known]

@@ -139,7 +139,7 @@ def diff(old: str, new: str) -> View:
 
 @draw.register
 def round_card(round: Round, name: str = "", previous: Round | None = None) -> Markup:
-    check = round.check or Check()
+    check = round.check
     echo = badge(t("⚠ a copy of its prompt, so it is never kept"), "bad") if round.echo else None
     return card(
         title(name or t("Draft"), author(round), echo),

@@ -83,7 +83,7 @@ def _report(author: str, check: ReportCheck) -> Result:
 
 def _drafts(refinement: Refinement) -> Iterator[Result]:
     for round in refinement.rounds:
-        if round.draft and round.check and round.check.report:
+        if round.draft and round.check.report:
             yield _report(MODEL if round.written else LEARNER, round.check.report)
 
 

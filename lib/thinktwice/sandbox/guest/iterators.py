@@ -1,10 +1,13 @@
 """Python's iterators, which give one item at a time and only once. The interpreter's own are lists."""
 
-from itertools import count, takewhile
+from itertools import count
 from typing import Any
 
 END = [None]  # stands for no item; no row is equal to it
-once = iter  # under a name that the program cannot have reused
+
+
+def once(items: Any) -> Any:
+    return iter(items)
 
 
 class generator:
@@ -94,10 +97,27 @@ class enumerate:
         return next(self._rows)
 
 
+class backwards:
+    """`reversed` of a list, which sees the changes made to the list meanwhile."""
+
+    def __init__(self, items: list[Any]) -> None:
+        self._items = items
+        self._place = len(items)
+
+    def __iter__(self) -> Any:
+        return self
+
+    def __next__(self) -> Any:
+        self._place -= 1
+        if not 0 <= self._place < len(self._items):
+            self._place = 0
+            raise StopIteration
+        return self._items[self._place]
+
+
 def reverse(items: Any) -> Any:
-    if isinstance(items, list):  # it sees the changes made to the list meanwhile
-        places = takewhile(lambda place: place < len(items), range(len(items))[::-1])
-        return map(lambda place: items[place], places)  # noqa: C417 (a generator expression would be a list here)
+    if isinstance(items, list):
+        return backwards(items)
     if isinstance(items, range):
         return iter(items[::-1])
     return iter(reversed(items))
