@@ -100,12 +100,13 @@ class Mean:
         return {"mean": self.value, "n": self.n, "interval": self.interval, "unscored": self.unscored}
 
     def __repr__(self) -> str:
-        if not (interval := self.interval):
-            return _with_unscored(f"{self.value or 0:.1f} (n = {self.n})", self)
-        low, high = interval
-        return _with_unscored(
-            phrase("{mean:.1f} ({low:.1f} to {high:.1f}, n = {n})", mean=self.value, low=low, high=high, n=self.n), self
-        )
+        score = phrase("{mean:.1f} (n = {n})", mean=self.value or 0, n=self.n)
+        if interval := self.interval:
+            low, high = interval
+            score = phrase(
+                "{mean:.1f} ({low:.1f} to {high:.1f}, n = {n})", mean=self.value, low=low, high=high, n=self.n
+            )
+        return _with_unscored(score, self)
 
 
 @dataclass(frozen=True)
