@@ -10,15 +10,14 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 
 from .spans import MARKER, Span, fold
-from .words import HAN, SCALES, SMALL, UNITS, any_of
+from .words import HAN, SCALES, UNITS, WORDS, any_of
 
-_TIMES = {"once": 1, "twice": 2, "thrice": 3}
-_PARTS = {"half": 2, "third": 3, "quarter": 4, "fourth": 4, "fifth": 5, "eighth": 8, "tenth": 10}
-_HAN_DIGITS = {c: n for n, c in enumerate("零一二三四五六七八九")} | {"两": 2, "〇": 0}
+_SMALL = WORDS["small_numbers"]
+_HAN_DIGITS = WORDS["han_digits"]
 
 _GROUPED = r"\d{1,3}(?:,\d{3}){1,30}|(?=\d{1,3}\ (?:0|\d{3}\ \d{3}))\d{1,3}(?:\ \d{3}){1,30}"
 _DIGITS = rf"(?:(?:(?:{_GROUPED})(?!\d)|\d{{1,300}})(?:\.\d{{1,60}})?|(?<![\w.)])\.\d{{1,60}})"
-_WORD = any_of(SMALL)
+_WORD = any_of(_SMALL)
 _BIG = any_of(word for word in SCALES if word.isascii() and len(word) > 1)
 _HAN_SCALE = r"(?:[十百万亿]|千(?![克米瓦卡焦]))"  # 千克 is a unit, not a thousand
 _HAN = (
@@ -28,7 +27,7 @@ _MONEY = r"[$€£¥￥]|\b(?i:usd|sgd|eur|gbp|cny|rmb|rs)(?=\d)"
 _FRACTIONS = rf"""
       (?P<under>{_HAN}|\d{{1,9}})分之(?P<over>{_HAN}|{_DIGITS})
     | (?<![\d^])(?:(?P<whole>\d{{1,9}})(?:\ |\ and\ |又))?(?P<top>{_DIGITS})\ ?/\ ?(?P<bottom>{_DIGITS})
-    | (?P<count>{_WORD}|\ba)[-\ ](?P<part>{"|".join(_PARTS)})s?\b
+    | (?P<count>{_WORD}|\ba)[-\ ](?P<part>{"|".join(WORDS["parts"])})s?\b
 """
 _PLAIN = rf"""
       (?:(?<![A-UW-Za-uw-z\d^])(?<![A-Za-z]{{2}})(?<!\d\.)|(?<=\dx)|(?(money)|(?!)))(?:  # not in a code such as P99
@@ -39,20 +38,22 @@ _PLAIN = rf"""
     | (?P<words>(?:{_WORD}|\b[Aa]\ {_BIG})
         (?:[-\ ]{_BIG}|(?:(?<=ty)[-\ ]|(?:(?<=dred)|(?<=sand)|(?<=lion))\ (?:and\ )?){_WORD}){{0,20}}
         (?:\ point(?:\ {_WORD}){{1,9}})?)
-    | (?P<times>{any_of(_TIMES)})(?!\ again|\ more|\ the|\ it|\ we)
+    | (?P<times>{any_of(WORDS["times"])})(?!\ again|\ more|\ the|\ it|\ we)
     | (?<![张李王赵孙钱刘陈吴郑期第统唯])(?P<han>{_HAN})
 """
 _NUMBER = {
     maths: re.compile(
         rf"""(?P<minus>(?<![A-Za-z\d%)-])-(?=(?:{_MONEY})?\.?\d)|\b(?i:minus|negative)\ |负|零下)?
-        (?P<money>{_MONEY})?(?P<debt>(?(money)-|(?!)))?(?P<percent>百分之)?
-        (?P<amount>{amount})(?P<half>\ and\ a\ half)?""",
+        (?P<money>{_MONEY})?(?P<debt>(?(money)-|(?!)))?
+        (?P<unsigned>(?P<percent>百分之)?(?P<amount>{amount}))(?P<half>\ and\ a\ half)?""",
         re.VERBOSE | re.ASCII,
     )
     for maths, amount in ((False, _PLAIN), (True, f"{_FRACTIONS}|{_PLAIN}"))
 }
 _PIECE = re.compile(r"[\d,. ]*\d|[A-Za-z]+|\S")
 _UNIT = re.compile(rf"\**[ -]?(?:separate )?({any_of(UNITS)})")
+_ANY_UNIT = re.compile(r"|%|°?[A-Za-z]+[²³]?(?:[ /][A-Za-z]+){0,2}|°|[\u4e00-\u9fff/]{1,5}")
+_LATEX_FRACTION = re.compile(r"\\[dt]?frac" + r" ?(?:\{([-\d., ]{1,40})\}|(\d))" * 2)  # \frac{3}{4} or \frac34
 # Chinese numerals also spell ordinary words, so one counts only if it is large or counts something.
 _LARGE = re.compile(".[十百千万亿点]|十[一二三四五六七八九]")
 _COUNTER = re.compile("[个名位人件台起条项家份笔单例场批辆张款门所倍处间套篇轮只本块岁斤升瓶箱盒支颗棵页杯袋包朵种]")
@@ -90,9 +91,7 @@ def numbers(text: str, *, maths: bool = False) -> list[Number]:
         value = _value(found.groupdict())
         if value is None or (found["han"] and not _counts(found, bool(unit), maths)):
             continue
-        start = found.start("amount")
-        if found["percent"]:
-            start = found.start("percent")
+        start = found.start("unsigned")
         if found["debt"] or (found["minus"] and not (result and _joins(result[-1], found, maths))):
             value, start = -value, found.start()
         if unit not in UNITS:
@@ -106,23 +105,20 @@ def numbers(text: str, *, maths: bool = False) -> list[Number]:
 
 def quantity(text: str) -> tuple[Fraction, str] | None:
     """The value and unit of a text that is one amount and no more, such as "15 hats", "(3/8)" or "42分钟"."""
-    text = plain_fractions(re.sub(r"^\$(.*)\$$", r"\1", text[:100].strip()))
+    text = re.sub(r"^\$(.*)\$$", r"\1", text[:100].strip())
+    text = _LATEX_FRACTION.sub(r"\1\2/\3\4", re.sub(r"(?<=\d)(?=\\[dt]?frac)", " ", text))
     text = re.sub(r"\(+(\d+)\)?/\(?(\d+)\)+", r" \1/\2", text).strip().replace("- ", "-", 1)  # (3/8) and 2(1/4)
     found = numbers(text, maths=True)
-    if not found or re.search(r"[^$€£¥￥+]", text[: found[0].span[0]]):
+    if len(found) != 1:
         return None
-    unit = text[found[0].span[1] :].strip(" .。()（）")
-    if not re.fullmatch(r"|%|°?[A-Za-z]+[²³]?(?:[ /][A-Za-z]+){0,2}|°|[\u4e00-\u9fff/]{1,5}", unit) or found[1:]:
+    number = found[0]
+    start, end = number.span
+    unit = text[end:].strip(" .。()（）")
+    if re.search(r"[^$€£¥￥+]", text[:start]) or not _ANY_UNIT.fullmatch(unit):
         return None
-    if found[0].unit and found[0].end >= len(text):
-        return found[0].exact, found[0].unit
-    return found[0].exact, unit.lower()
-
-
-def plain_fractions(text: str) -> str:
-    r"""Write LaTeX's \frac{3}{4} or \frac34 as 3/4."""
-    part = r" ?(?:\{([-\d., ]{1,40})\}|(\d))"
-    return re.sub(rf"\\[dt]?frac{part}{part}", r"\1\2/\3\4", re.sub(r"(?<=\d)(?=\\[dt]?frac)", " ", text))
+    if number.unit and number.end >= len(text):
+        return number.exact, number.unit
+    return number.exact, unit.lower()
 
 
 def as_number(value: Fraction) -> int | float:
@@ -164,7 +160,7 @@ def _counts(found: re.Match[str], has_unit: bool, maths: bool) -> bool:
 def _value(parts: dict[str, str]) -> Fraction | None:
     if parts.get("under") or parts.get("top") or parts.get("part"):
         top = spelled(parts["over"] or parts["top"] or parts["count"].replace("a", "one"))
-        bottom = _PARTS.get(parts["part"]) or spelled(parts["under"] or parts["bottom"])
+        bottom = WORDS["parts"].get(parts["part"]) or spelled(parts["under"] or parts["bottom"])
         if bottom:
             return int(parts["whole"] or 0) + top / bottom
         return None
@@ -173,7 +169,7 @@ def _value(parts: dict[str, str]) -> Fraction | None:
     if parts["root"]:
         return Fraction(parts["root"]) ** int(parts["exponent"])
     if parts["times"]:
-        return Fraction(_TIMES[parts["times"].lower()])
+        return Fraction(WORDS["times"][parts["times"].lower()])
     return spelled(parts["amount"]) + Fraction(bool(parts["half"]), 2)
 
 
@@ -194,13 +190,13 @@ def spelled(text: str) -> Fraction:
         elif piece in ("point", "点"):
             place = Fraction(1, 10)
         elif place:
-            current, place = current + (_HAN_DIGITS | SMALL)[piece] * place, place / 10
+            current, place = current + (_HAN_DIGITS | _SMALL)[piece] * place, place / 10
         elif piece in _HAN_DIGITS:
             current = current * 10 + _HAN_DIGITS[piece]
         elif piece[-1].isdigit():
             current += Fraction(re.sub("[, ]", "", piece))
         else:
-            current += SMALL.get(piece, 0)
+            current += _SMALL.get(piece, 0)
     if len(pieces) > 2 and pieces[-2] in "百千万亿" and len(pieces[-1]) == 1:
         current *= scale // 10  # 三万五 is short for 三万五千
     return sum(groups, current)

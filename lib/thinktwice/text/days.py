@@ -4,12 +4,12 @@ import re
 
 from .amounts import spelled
 from .spans import Span, fold
-from .words import MONTHS, RELATIVE_DATES, WEEKDAYS, any_of
+from .words import WORDS, any_of
 
-_DAYS = [day[:3] for day in WEEKDAYS]
-_DAY = any_of([*WEEKDAYS, "tue", "tues", "wed", "thu", "thur", "thurs", "fri"])
-_MONTHS = [month[:3] for month in MONTHS]
-_MONTH = any_of([*MONTHS, *_MONTHS, "sept"])
+_DAY = any_of([*WORDS["weekdays"], *WORDS["short_weekdays"]])
+_MONTHS = [month[:3] for month in WORDS["months"]]
+_MONTH = any_of([*WORDS["months"], *_MONTHS, "sept"])
+_RELATIVE: dict[str, str] = {phrase: name for name, phrases in WORDS["relative_dates"].items() for phrase in phrases}
 _DATE = re.compile(
     rf"(?P<day>{_DAY}|\b(?:Mon|Sat|Sun)\b)"
     r"|[本这下上]?(?:周|星期|礼拜)(?P<zh_day>[一二三四五六日天])(?![次个名共些直切般]|[十百千万])"
@@ -20,32 +20,24 @@ _DATE = re.compile(
     r"(?P<d4>\d\d?|[一二三四五六七八九十]{1,3}) ?[日号]"
     r"|(?:(?<=by )|(?<=due )|(?<=before ))(?P<m5>\d\d?)/(?P<d5>\d\d?)\b"
     rf"|(?:(?<=by )|(?<=due )|(?<=before )|(?<=end of ))(?P<month>{_MONTH})(?!\.? \d)"
-    rf"|(?P<relative>{any_of(RELATIVE_DATES)})(?![一二三四五六日])"
+    rf"|(?P<relative>{any_of(_RELATIVE)})(?![一二三四五六日])"
 )
 
 
 def dates(text: str) -> list[tuple[str, Span]]:
     """Each date and its span. Spellings of one date, such as Wed and 周三, get the same name."""
-    result = []
-    for found in _DATE.finditer(fold(text)):
-        if found["day"]:
-            name = found["day"].lower()[:3]
-        elif found["zh_day"]:
-            name = _DAYS[min("一二三四五六日天".index(found["zh_day"]), 6)]
-        elif found["month"]:
-            name = found["month"].lower()[:3]
-        elif found["relative"]:
-            name = RELATIVE_DATES.get(found[0].lower().replace("-", " "), found[0])
-        else:
-            parts = next((found[f"m{n}"], found[f"d{n}"]) for n in range(1, 6) if found[f"m{n}"])
-            name = "/".join(str(_date_part(part)) for part in parts)
-        result.append((name, found.span()))
-    return result
+    return [(_name(found), found.span()) for found in _DATE.finditer(fold(text))]
 
 
-def _date_part(part: str) -> int:
-    if part.isdigit():
-        return int(part)
-    if part.isascii():
-        return _MONTHS.index(part.lower()[:3]) + 1
-    return int(spelled(part))
+def _name(found: re.Match[str]) -> str:
+    words = found[0].lower()
+    if found["day"] or found["month"]:
+        return words[:3]
+    if found["zh_day"]:
+        return str(WORDS["han_weekdays"][found["zh_day"]])
+    if found["relative"]:
+        return _RELATIVE.get(words.replace("-", " "), found[0])
+    month, day = next(found.group(f"m{n}", f"d{n}") for n in "12345" if found[f"m{n}"])
+    if month[:3].lower() in _MONTHS:
+        month = str(_MONTHS.index(month[:3].lower()) + 1)
+    return f"{spelled(month)}/{spelled(day)}"

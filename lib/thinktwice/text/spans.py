@@ -26,6 +26,7 @@ _MAYBE_ABBREVIATION = re.compile(
     r"(?i)\b(?:etc|inc|ltd|no|[ap]\.m|u\.s|sec|min|max|avg|mon|tues?|wed|thu(?:rs?)?|fri|sat|sun"
     r"|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)$"
 )
+_SMALL_START = re.compile(r" [a-z\d(]")
 _CLAUSE_BREAK = re.compile(
     r"\([^()]*\)|(?P<cut>(?<!\d),|,(?!\d{3})|[，;；、]|并且|并(?![非未发])|但"
     r"|(?<=[a-z\d%),;] )(?:and|but|while|whereas)\b"
@@ -40,7 +41,7 @@ def fold(text: str) -> str:
 
 def _trim(text: str, start: int, end: int) -> list[Span]:
     piece = text[start:end]
-    if not any(c.isalnum() for c in piece):
+    if not any(map(str.isalnum, piece)):
         return []
     return [(end - len(piece.lstrip()), start + len(piece.rstrip()))]
 
@@ -49,15 +50,11 @@ def sentences(text: str) -> list[Span]:
     """The (start, end) of each sentence. A heading or bullet is one too, without its marker."""
     text, spans = fold(text), []
     for line in _LINE.finditer(text):
-        start = line.start() + len(line[0]) - len(MARKER.sub("", line[0], count=1))
+        start = line.end() - len(MARKER.sub("", line[0], count=1))
         for stop in _STOP.finditer(text, start, line.end()):
-            before, after = (
-                text[max(start, stop.start() - 8) : stop.start()],
-                text[stop.end() : stop.end() + 2],
-            )
-            if stop[0] == "." and (
-                _ABBREVIATION.search(before) or (_MAYBE_ABBREVIATION.search(before) and re.match(r" [a-z\d(]", after))
-            ):
+            before = text[max(start, stop.start() - 8) : stop.start()]
+            goes_on = _MAYBE_ABBREVIATION.search(before) and _SMALL_START.match(text, stop.end())
+            if stop[0] == "." and (goes_on or _ABBREVIATION.search(before)):
                 continue
             spans += _trim(text, start, stop.end())
             start = stop.end()
