@@ -551,3 +551,22 @@ def test_a_key_is_found_wherever_it_stands(name, text):
 def test_a_list_of_answers_must_match_the_questions():
     with pytest.raises(FileError, match="1 answers for 2 questions"):
         load_problems(file("1. Legs?\n2. Eyes?\n\nAnswers:\n1. 8", "p.txt"))
+
+
+def test_a_long_json_list_with_a_gap_is_refused_and_not_cut_short():
+    with pytest.raises(FileError, match="50,000 rows"):
+        load_facts(file(json.dumps([None, *["Up"] * 50_005]), "p.json"))
+
+
+def test_json_that_holds_only_invisible_marks_is_empty():
+    with pytest.raises(FileError, match="is empty"):
+        load_facts(file(" \ufeff", "p.json"))
+
+
+def test_the_blanks_of_a_column_are_listed_once():
+    assert len(load_table(file("who,wait\nIda,4\nJo,\nKai,9")).set_aside) == 1
+
+
+def test_a_decimal_mark_holds_for_its_column_on_every_sheet():
+    book = workbook(A=[["who", "fee"], ["Ida", "2,5"]], B=[["who", "fee"], ["Jo", "1.234"], ["Kai", 1.234]])
+    assert [row["fee"] for row in load_table(book).rows] == [2.5, 1234, 1.234]

@@ -5,12 +5,10 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
-from itertools import islice
 
 from ..language import t
 from .headers import is_known, is_label, is_usual
-from .sheets import Sheet, collect
+from .sheets import Sheet
 
 _SEPARATORS = "\t;,|"
 _QUOTED = re.compile(r'(?<![^\n\t;,| ])"((?:[^"]|"")*+)"(?![^\n\t;,| ])')
@@ -24,7 +22,7 @@ def read_delimited(name: str, text: str, *, prose: bool) -> Sheet:
     else:
         separator = _named_separator(text, _SEPARATORS + "，；") or _likely_separator(text, prose)
     sheet = Sheet(name, separator=separator.strip(_WHOLE_LINE))
-    return replace(sheet, rows=collect(sheet, _rows(sheet, text, separator)))
+    return sheet.fill(_rows(sheet, text, separator))
 
 
 def has_columns(text: str) -> bool:
@@ -35,41 +33,35 @@ def has_columns(text: str) -> bool:
 
 
 def _rows(sheet: Sheet, text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
-    number = 0
-    try:
-        for number, cells in enumerate(_reader(text, separator), 1):
-            yield number, cells
-    except csv.Error as error:
-        if "limit" in str(error):
-            cause = t("a cell is longer than {most:,} characters. Shorten it.", most=csv.field_size_limit())
-            raise sheet.error(number + 1, cause) from None
-        raise sheet.error(
-            number + 1,
-            t(
-                "a cell opens with a double quote but does not end with one. Put the whole cell in quotes, and write a "
-                'quote inside it as "".'
-            ),
-        ) from None
-
-
-def _reader(text: str, separator: str) -> Iterator[list[str]]:
     # Tab-separated files and single columns are often written with no quoting: "Stop" means stop.
     bare = separator in ("\t", _WHOLE_LINE) and re.search(r'(?m)(?:^|\t)"[^"\n\t]*"[^"\t\n]', text)
-    lines = io.StringIO(re.sub(r'(?m)(?<=") +$', "", text))
-    return csv.reader(
-        lines,
+    reader = csv.reader(
+        io.StringIO(re.sub(r'(?m)(?<=") +$', "", text)),
         delimiter=separator,
         skipinitialspace=separator != " ",
         strict=True,
         quotechar=None if bare else '"',
     )
+    number = 0
+    try:
+        for number, cells in enumerate(reader, 1):
+            yield number, cells
+    except csv.Error as error:
+        if "limit" in str(error):
+            cause = t("a cell is longer than {most:,} characters. Shorten it.", most=csv.field_size_limit())
+        else:
+            cause = t(
+                "a cell opens with a double quote but does not end with one. Put the whole cell in quotes, and write a "
+                'quote inside it as "".'
+            )
+        raise sheet.error(cause, number + 1) from None
 
 
 def _sample(text: str, separator: str) -> list[list[str]]:
     """The first rows. What is inside a quoted cell separates nothing, whichever the separator is."""
     plain = _QUOTED.sub(lambda cell: re.sub(r"[\n\t;,|，；]", " ", cell[1]), text[:100_000])
     rows = (line.split(separator) for line in plain.split("\n"))
-    return list(islice((row for row in rows if "".join(row).strip()), 50))
+    return [row for row in rows if "".join(row).strip()][:50]
 
 
 def _named_separator(text: str, separators: str) -> str | None:
@@ -95,7 +87,7 @@ def _likely_separator(text: str, prose: bool) -> str:
         # In a sentence, a comma has a space after it or sits inside a number.
         between_cells = rf'[?？"]{separator}|{separator}(?! |(?<=\d,)\d{{3}}\b)|{separator} ?[-\d.,]{{1,30}}$'
         rows = _sample(text, separator)
-        has_header = rows and len(rows[0]) > 1 and any(is_usual(cell) for cell in rows[0])
+        has_header = rows and len(rows[0]) > 1 and any(map(is_usual, rows[0]))
         if prose and separator in ",;" and not has_header and not re.search(between_cells, unquoted, re.MULTILINE):
             continue
         count = max(Counter(len(row) for row in rows if len(row) > 1).values(), default=0)

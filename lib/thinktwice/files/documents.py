@@ -8,13 +8,13 @@ from itertools import accumulate
 from pathlib import Path
 
 from ..errors import FileError
-from ..language import t, translated
+from ..language import t
 from ..models import watcher
 from ..text import sentences
 from .items import Passage, Source, Upload
 from .lines import COLONS
 from .markup import Element, html_tree, markdown_tree
-from .opening import TOO_BIG, decode, open_file
+from .opening import decode, open_file, too_big
 from .outline import Block, outline
 from .pdf import pdf_pages
 from .tree import prune
@@ -27,7 +27,7 @@ MAX_BYTES, MAX_TEXT_BYTES, MAX_CHARACTERS, MAX_FILES = 20_000_000, 5_000_000, 2_
 class Document:
     name: str
     tree: Element
-    page_ends: tuple[int, ...] = ()  # of a PDF: the last line of each page
+    page_ends: list[int]  # of a PDF: the last line of each page
 
 
 def read_passages(source: Source) -> list[Passage]:
@@ -69,13 +69,13 @@ def open_document(file: Upload, keep_code: bool = False) -> Document:
         tree = markdown_tree(name, _limited(name, text))
     prune(name, tree, keep_code)
     _limited(name, tree.text_content())
-    return Document(name, tree, tuple(accumulate(page.count("\n") + 1 for page in pages)))
+    return Document(name, tree, list(accumulate(page.count("\n") + 1 for page in pages)))
 
 
 def _limited(name: str, text: str) -> str:
     if len(text) > MAX_CHARACTERS:
         message = t("{name} holds more than {most:,} characters. {advice}")
-        raise FileError(message.format(name=name, most=MAX_CHARACTERS, advice=translated(TOO_BIG)))
+        raise FileError(message.format(name=name, most=MAX_CHARACTERS, advice=too_big()))
     return text
 
 
@@ -84,29 +84,27 @@ def _passages(file: Upload) -> list[Passage]:
     blocks = outline(file.name, document.tree)
     parents = {outer for block in blocks for outer in block.above}
     # A heading with nothing under it, such as "No smoking", may be all that there is to say.
-    passages = [_passage(document, block) for block in blocks if not (block.level and block in parents)]
-    if not passages:
+    texts = [block for block in blocks if not (block.level and block in parents)]
+    if not texts:
         message = t("{name} is empty, or holds no text. If it is a scan, run text recognition (OCR) on it first.")
         raise FileError(message.format(name=file.name))
     title = f"{Path(file.name).stem} {blocks[0].text[:100]}"
-    return [replace(passage, title=title) for passage in passages]
+    return [_passage(document, block, title) for block in texts]
 
 
-def _passage(document: Document, block: Block) -> Passage:
+def _passage(document: Document, block: Block, title: str) -> Passage:
     headings = [outer.text for outer in block.above if outer.level]
-    leads = [_last_sentence(outer.text) for outer in block.above if not outer.level]
+    leads = [_last_sentence(outer.text[-1000:]) for outer in block.above if not outer.level]
     heading = "".join(headings[-1:])
     if document.page_ends:
-        page = t("page {n}", n=bisect_left(document.page_ends, block.line) + 1)
-        source = f"{document.name}, {page}"
+        place = [t("page {n}", n=bisect_left(document.page_ends, block.line) + 1)]
     else:
-        source = ", ".join(
-            filter(None, [document.name, heading[:60], t("line {n}", n=block.line) if block.line else ""])
-        )
+        place = [heading[:60], t("line {n}", n=block.line) if block.line else ""]
+    source = ", ".join(filter(None, [document.name, *place]))
     lead = " ".join([heading, *leads] if heading.endswith(COLONS) else leads)
-    return Passage(block.text, source, heading, lead, bool(block.bullet), (*headings, *leads))
+    return Passage(block.text, source, heading, lead, bool(block.bullet), (*headings, *leads), title)
 
 
 def _last_sentence(words: str) -> str:
-    spans = sentences(words := words[-1000:])
+    spans = sentences(words)
     return words[spans[-1][0] :] if spans else words

@@ -1,12 +1,11 @@
 """Read an answer key: a number, a worked solution, or the letter or index of an option."""
 
 import re
-from collections.abc import Sequence
 
 from ..language import t
 from ..text import as_number, length, numbers, quantity, sentences
 from .numerals import Number, readings
-from .sheets import Sheet
+from .sheets import Row
 
 LETTERS = "ABCDEFGHIJ"
 Key = Number | str | None
@@ -39,8 +38,10 @@ def _result_of(solution: str) -> Number | str:
     return as_number(values.pop())
 
 
-def lettered(options: Sequence[str]) -> str:
-    """Options as "A) 36 B) 40", whether or not they came with letters."""
+def lettered(options: list[str]) -> str:
+    """Options as "A) 36 B) 40", whether or not they came with letters. A lone cell holds them all."""
+    if len(options) == 1:
+        return options[0]
     has_letters = all(re.match(_LABEL, option) for option in options if option)
     bare = [re.sub(_LABEL, "", option, count=1).strip() if has_letters else option for option in options]
     return " ".join(f"{letter}) {option}" for letter, option in zip(LETTERS, bare, strict=False) if option)
@@ -60,27 +61,18 @@ def chosen(question: str, key: Key) -> Key:
     return value
 
 
-def from_indexes(sheet: Sheet, keys: list[Key], options: list[list[str]]) -> list[Key]:
-    """Letters, in place of whole numbers that point at the options."""
-    pairs = [(key, own) for key, own in zip(keys, options, strict=True) if key is not None and any(own)]
-    indexes = [key for key, own in pairs if isinstance(key, int) and 0 <= key <= len(own)]
-    are_values = all(key in map(worded, own) for key, own in pairs)
-    if len(indexes) < len(pairs) or not pairs:
-        return keys
-    if are_values:
-        sheet.note(
-            t("{place}: the keys were read as values. If they count the options, use letters.", place=sheet.place())
-        )
-        return keys
-    first = int(0 not in indexes and (not sheet.keyed or any(key == len(own) for key, own in pairs)))
-    sheet.note(
-        t(
-            "{place}: the key {first} was read as the first option. If it is not, use letters.",
-            place=sheet.place(),
-            first=first,
-        )
-    )
-    return [
-        LETTERS[key - first] if isinstance(key, int) and any(own) else key
-        for key, own in zip(keys, options, strict=True)
-    ]
+def from_indexes(keys: dict[Row, Key], options: dict[Row, list[str]]) -> dict[Row, Key]:
+    """Letters for the keys, if all of them are whole numbers that point at the options."""
+    given = {row: key for row, key in keys.items() if key is not None and any(options[row])}
+    if not given or any(key not in range(len(options[row]) + 1) for row, key in given.items()):
+        return {}
+    sheet = next(iter(given)).sheet
+    if all(key in map(worded, options[row]) for row, key in given.items()):
+        message = t("{place}: the keys were read as values. If they count the options, use letters.")
+        sheet.note(message.format(place=sheet.place()))
+        return {}
+    # People count from 1. Programs, which write JSON, count from 0 unless a key would then be past the last option.
+    first = int(0 not in given.values() and (not sheet.keyed or any(given[row] == len(options[row]) for row in given)))
+    message = t("{place}: the key {first} was read as the first option. If it is not, use letters.")
+    sheet.note(message.format(place=sheet.place(), first=first))
+    return {row: LETTERS[int(key) - first] for row, key in given.items()}

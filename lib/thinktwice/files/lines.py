@@ -55,6 +55,10 @@ def says_something(line: str) -> bool:
     return bool(NEGATION.search(line) or re.search(r"(?<![Ww]eek )(?<![\dA-Za-z第])\d{1,3} ?[^\W\d]", line))
 
 
+def is_name(line: str) -> bool:
+    return could_be_title(line) and not says_something(line)
+
+
 def opens_an_item(line: str) -> bool:
     return bool(split_bullet(line)[0] or re.match(rf"\**(?:{ANSWER}|{WORKING}|[【☐☑☒])", line))
 

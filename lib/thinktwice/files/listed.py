@@ -6,10 +6,10 @@ from dataclasses import replace
 from ..language import language_of, phrase, t
 from .documents import Document
 from .headers import is_known, names_a_list, rank
-from .lines import ANSWER, COLONS, NEGATION, STOPS, WORKING, could_be_title, kind_of, says_something, under
+from .lines import ANSWER, NEGATION, WORKING, could_be_title, kind_of, says_something, under
 from .markup import Element
 from .outline import TYPED, Block, outline
-from .sheets import Sheet, collect
+from .sheets import Sheet
 from .tree import grid_of, holds_data, left_out, line_of, text_of
 
 _BOX = re.compile(r"\[([ xX])\] ?")
@@ -17,21 +17,19 @@ _STATUS = {"en": ("Done", "Not done"), "zh": ("已完成", "未完成")}
 _KEY = re.compile(rf"(?:^|(?<=[.?!。？）)=_]) ?)(?:{ANSWER})", re.MULTILINE)
 _WORKING = re.compile(rf"(?:^|(?<=[\d.?。？]) )(?:{WORKING})", re.MULTILINE)
 
-Item = tuple[Block, list[str]]  # its first block, and its cells
-
 
 def document_sheets(document: Document, kind: str) -> list[Sheet]:
     """The tables that have a column of this kind. If there is none, the text as one list."""
     name, tables = document.name, list(filter(holds_data, document.tree.iter("table")))
-    sheets = [_table_sheet(name, table, str(place) * (len(tables) > 1)) for place, table in enumerate(tables, 1)]
-    named = any(rank(cell, kind) for sheet in sheets for row in sheet.rows[:1] for cell in row.cells)
-    if kind == "table" or named or (sheets and kind == "question"):
+    sheets = [_table_sheet(name, table, str(place) if tables[1:] else "") for place, table in enumerate(tables, 1)]
+    named = kind == "table" or any(rank(cell, kind) for sheet in sheets for row in sheet.rows[:1] for cell in row.cells)
+    if named or (sheets and kind == "question"):
         for table in tables:
             table.drop_tree()
         rest = outline(name, document.tree)
         if kind != "table" and (listed := [block for block in rest if block.bullet]):
             message = t("there is a list as well as a table. Keep one of them in this file.")
-            raise Sheet(name, unit="line").error(listed[0].line, message)
+            raise Sheet(name, unit="line").error(message, listed[0].line)
         left_out(name, phrase("text outside the table"), [block.text for block in rest])
         return sheets
     blocks = outline(name, document.tree)
@@ -40,18 +38,17 @@ def document_sheets(document: Document, kind: str) -> list[Sheet]:
     if kind == "question":
         rows = _problems(sheet, [block for block in blocks if block.bullet or block not in labels])
     else:
-        rows = [(block, [_statement(block, labels, kind)]) for block in blocks if block not in labels]
-    return [replace(sheet, rows=collect(sheet, [(block.line or n, cells) for n, (block, cells) in enumerate(rows, 1)]))]
+        rows = {block: [_statement(block, labels, kind)] for block in blocks if block not in labels}
+    return [sheet.fill((block.line or number, rows[block]) for number, block in enumerate(rows, 1))]
 
 
 def _table_sheet(file: str, table: Element, name: str) -> Sheet:
-    grid = grid_of(table)
     sheet = Sheet(file, name, unit="line" if line_of(table) else "row")
     rows = []
-    for number, row in enumerate(grid, 1):  # a cell that spans columns counts in the first
-        cells = [text_of(cell) * (cell not in row[:place]) for place, cell in enumerate(row)]
+    for number, row in enumerate(grid_of(table), 1):  # a cell that spans columns counts in the first
+        cells = ["" if cell in row[:place] else text_of(cell) for place, cell in enumerate(row)]
         rows.append((line_of(row[0]) or number, cells))
-    return replace(sheet, rows=collect(sheet, rows))
+    return sheet.fill(rows)
 
 
 def _labels(name: str, blocks: list[Block]) -> dict[Block, str]:
@@ -60,15 +57,15 @@ def _labels(name: str, blocks: list[Block]) -> dict[Block, str]:
     labels = {}
     for block in parents.union(blocks):
         is_name = could_be_title(block.text) and not (block.bullet and says_something(block.text))
-        if block in parents and (block.level or block.text.endswith(COLONS) or is_name):
+        if block in parents and (block.level or block.has_colon or is_name):
             labels[block] = block.text
-        elif block.level and not says_something(block.text) and not block.text.endswith(STOPS):
+        elif block.level and not says_something(block.text) and not block.has_stop:
             labels[block] = ""
     for first in blocks[:1]:
-        is_section = (1 < first.level < TYPED or first.text.endswith(COLONS)) and not re.search(r"\d", first.text)
+        is_section = (1 < first.level < TYPED or first.has_colon) and not re.search(r"\d", first.text)
         is_title = first in labels and all(first in block.above for block in blocks[1:])
         if is_known(first.text) or (is_title and (names_a_list(first.text.rstrip(":：")) or not is_section)):
-            labels[first] = first.text * bool(NEGATION.search(first.text))
+            labels[first] = first.text if NEGATION.search(first.text) else ""
     left_out(name, phrase("titles"), [block.text for block in blocks if labels.get(block) == ""])
     return labels
 
@@ -86,8 +83,8 @@ def _statement(block: Block, labels: dict[Block, str], kind: str) -> str:
     return under(above, text)
 
 
-def _problems(sheet: Sheet, blocks: list[Block]) -> list[Item]:
-    """Each question with its options, and the answer that follows it or stands in a list at the end."""
+def _problems(sheet: Sheet, blocks: list[Block]) -> dict[Block, list[str]]:
+    """By its first block, each question with its options, and the answer that follows it or is listed at the end."""
     groups: list[list[Block]] = []
     keys = []
     for block in blocks:
@@ -100,42 +97,46 @@ def _problems(sheet: Sheet, blocks: list[Block]) -> list[Item]:
             groups[-1].append(block)
         else:
             groups.append([block])
-    problems = [(group[0], _split(group)) for group in groups]
-    if keys and len(keys) != len(problems):
+    problems = {group[0]: _split(group) for group in groups}
+    if keys and len(keys) != len(groups):
         message = t("there are {keys} answers for {count} questions. Give one for each, in order.")
-        raise sheet.error(keys[0].line, message.format(keys=len(keys), count=len(problems)))
-    for (_, cells), key in zip(problems, keys, strict=False):
+        raise sheet.error(message.format(keys=len(keys), count=len(groups)), keys[0].line)
+    for cells, key in zip(problems.values(), keys, strict=False):
         cells[1] = key.text
     return problems
 
 
 def _is_key(block: Block, problem: Block) -> bool:
-    labels = [outer for outer in block.above if outer not in problem.above]
-    return any(rank(outer.text, "answer") for outer in labels) and not block.text.endswith(("?", "？"))
+    return not block.asks and any(rank(outer.text, "answer") for outer in block.above if outer not in problem.above)
 
 
 def _belongs(block: Block, group: list[Block]) -> bool:
     """Whether a block goes on with the problem above it."""
     first, last = group[0], group[-1]
-    is_option = "a" in kind_of(block.bullet) and "a" not in kind_of(first.bullet)
-    if is_option or 0 < first.depth < block.depth or re.match(f"{ANSWER}|{WORKING}", block.text):
+    is_option = _is_lettered(block) and not _is_lettered(first)
+    if is_option or 0 < first.depth < block.depth or block.answers:
         return True
     if block.bullet or any(outer.level and outer not in first.above for outer in block.above):
         return False
     if any(outer.level and re.search(r"\d", outer.text) and is_known(outer.text) for outer in first.above):
         return True  # all under "Problem 2"
-    asks = block.text.endswith(("?", "？"))
-    if any(re.match(f"{ANSWER}|{WORKING}", earlier.text) for earlier in group):
-        return bool(first.bullet and not asks)
-    if asks and last.text.endswith((".", "。")):  # a story, then its question
-        return bool(first.bullet) or block.tight
-    return bool(first.bullet) and bool(block.tight or block.depth) and not (asks and last.text.endswith(("?", "？")))
+    is_answered = any(earlier.answers for earlier in group)
+    ends_a_story = block.asks and last.text.endswith((".", "。")) and not is_answered
+    if not first.bullet:
+        return ends_a_story and block.tight
+    if block.asks and (is_answered or last.asks):
+        return False
+    return is_answered or ends_a_story or block.tight or block.depth > 0
+
+
+def _is_lettered(block: Block) -> bool:
+    return "a" in kind_of(block.bullet)
 
 
 def _split(group: list[Block]) -> list[str]:
     """The question and the answer. A worked solution serves as the answer if there is no other."""
     leads = [outer.text for outer in group[0].above if outer.introduces and not is_known(outer.text)]
-    lines = [f"{block.bullet} {block.text}" if "a" in kind_of(block.bullet) else block.text for block in group[1:]]
+    lines = [f"{block.bullet} {block.text}" if _is_lettered(block) else block.text for block in group[1:]]
     question, *answers = _KEY.split("\n".join([group[0].text, *lines]), maxsplit=1)
     question, *working = _WORKING.split(question, maxsplit=1)
     answer = _WORKING.sub("", "".join(working))

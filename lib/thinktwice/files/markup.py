@@ -1,6 +1,7 @@
 """Parse HTML, Markdown and plain text into one kind of tree: HTML's."""
 
 import re
+from html import escape
 from typing import Any
 
 import lxml.html
@@ -13,6 +14,7 @@ from ..errors import FileError
 from ..language import t
 from .lines import COLONS, STOPS, opens_an_item, runs_on
 from .opening import tidy
+from .sheets import Sheet
 
 Element = Any  # lxml has no types
 
@@ -40,9 +42,8 @@ def html_tree(name: str, html: str) -> Element:
 
 def markdown_tree(name: str, text: str) -> Element:
     """Each element knows its `line`, and is `tight` if no blank line is above it."""
-    text = tidy(text)
-    front = "".join(found[0] for found in _FRONT_MATTER.finditer(text))
-    text = "\n" * front.count("\n") + _EXTENSIONS.sub("", _FOOTNOTE.sub(r"<footer>\1</footer>", text[len(front) :]))
+    text = _FRONT_MATTER.sub(_hidden, tidy(text))
+    text = _EXTENSIONS.sub("", _FOOTNOTE.sub(r"<footer>\1</footer>", text))
     text = _TAG.sub(_tag_or_sign, _TIMES.sub("&#42;", text))
     lines = text.split("\n")
     parser = MarkdownIt("commonmark", {"maxNesting": 100}).enable(["table", "strikethrough"]).disable("code")
@@ -60,12 +61,13 @@ def markdown_tree(name: str, text: str) -> Element:
                 width = count
             elif token.tag == "tr" and count > width:  # the parser would drop the last cells
                 cause = t("this row has more cells than the header. Write a | inside a cell as \\|.")
-                raise FileError(f"{name}, {t('line {n}', n=start + 1)}: {cause}")
-    page = html_tree(name, parser.renderer.render(tokens, parser.options, {}))
-    if front:
-        page.insert(0, page.makeelement("template"))
-        page[0].text = " ".join(front.split())
-    return page
+                raise Sheet(name, unit="line").error(cause, start + 1)
+    return html_tree(name, parser.renderer.render(tokens, parser.options, {}))
+
+
+def _hidden(found: re.Match[str]) -> str:
+    """The lines below keep their numbers."""
+    return f"<p hidden>{escape(' '.join(found[0].split()))}</p>" + "\n" * found[0].count("\n")
 
 
 def _tag_or_sign(found: re.Match[str]) -> str:

@@ -2,14 +2,13 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
-from decimal import Decimal
+from collections.abc import Iterable
 from fractions import Fraction
 from functools import lru_cache
 
 from ..language import t
 from ..text import UNITS, as_number, dates, numbers
-from .sheets import Cell, Row, Sheet
+from .sheets import Cells, Row, StoredNumber
 
 Number = int | float
 
@@ -29,16 +28,16 @@ _STYLES = {  # by decimal mark
 }
 
 
-def is_missing(cell: Cell) -> bool:
-    return isinstance(cell, str) and cell.lower() in ("", "-", "–", "—", "n/a", "#n/a", "na", "nan", "null")
+def is_missing(cell: str) -> bool:
+    return cell.lower() in ("", "-", "–", "—", "n/a", "#n/a", "na", "nan", "null")
 
 
 @lru_cache(maxsize=4096, typed=True)
-def readings(cell: Cell) -> dict[str, Number]:
+def readings(cell: str) -> dict[str, Number]:
     """A cell's value under each decimal mark that fits it. Empty if it is not a number."""
-    if isinstance(cell, int | float):
-        return dict.fromkeys(_STYLES, int(cell) if cell == int(cell) else cell)
-    if not isinstance(cell, str) or len(cell) > 100 or re.search("[²³¹]", cell):
+    if isinstance(cell, StoredNumber):
+        return dict.fromkeys(_STYLES, as_number(Fraction(cell)))
+    if len(cell) > 100 or re.search("[²³¹]", cell):
         return {}
     if cell.isdecimal():
         return dict.fromkeys(_STYLES, int(cell))
@@ -46,28 +45,26 @@ def readings(cell: Cell) -> dict[str, Number]:
     match = _DRESSED.fullmatch(f"-{text[1:-1]}" if text.startswith("(") and text.endswith(")") else text)
     if not match:
         return {}
-    found: dict[str, Number] = {}
+    sign = -1 if "-" in match["lead"] + match["sign"] + match["trail"] else 1
+    scale = numbers("1" + match["scale"])[0].exact if match["scale"] else 1
+    found = {}
     for mark, style in _STYLES.items():
         if style.fullmatch(match["digits"]):
-            sign = "-" if "-" in match["lead"] + match["sign"] + match["trail"] else ""
             digits = re.sub(rf"[^\d{mark}]", "", match["digits"]).replace(mark, ".")
-            value = Fraction(Decimal(sign + digits))
-            if match["scale"]:
-                value *= numbers("1" + match["scale"])[0].exact
-            found[mark] = as_number(value)
+            found[mark] = as_number(sign * Fraction(digits) * scale)
     return found
 
 
 @lru_cache(maxsize=4096, typed=True)
-def split_unit(cell: Cell) -> tuple[Cell, str]:
+def split_unit(cell: str) -> tuple[str, str]:
     """Split "42 min" into "42" and "min". A label such as "3 March", "9 am", "12B" or "3号线" stays whole."""
-    if not isinstance(cell, str) or len(cell) > 100 or cell.isdigit():
+    if len(cell) > 100:
         return cell, ""
     if readings(cell):
         sign = re.search(f"{_MONEY}|%", cell)
         return cell, sign[0].lower() if sign else ""
     if hours := _HOURS_AND_MINUTES.fullmatch(cell):
-        return int(hours[1]) * 60 + int(hours[2]), "min"
+        return str(int(hours[1]) * 60 + int(hours[2])), "min"
     match = _WITH_UNIT.fullmatch(cell)
     if not match or re.fullmatch(r" ?(?:[A-Z]|[ap]m|[AP]M)", match[2]):
         return cell, ""
@@ -79,7 +76,7 @@ def split_unit(cell: Cell) -> tuple[Cell, str]:
 @lru_cache(maxsize=256)
 def conversion(unit: str, wanted: str) -> Fraction | None:
     """What turns an amount in one unit into the other, or None if they measure different things."""
-    if not unit or unit == wanted or _singular(unit) == _singular(wanted):  # 1 box, 2 boxes
+    if not unit or _singular(unit) == _singular(wanted):  # 1 box, 2 boxes
         return Fraction(1)
     unit, wanted = ("min" if name in ("m", "分") else name for name in (unit, wanted))  # beside another time
     if unit in UNITS and wanted in UNITS and UNITS[unit][0] == UNITS[wanted][0]:
@@ -91,35 +88,37 @@ def _singular(unit: str) -> str:
     return re.sub("(?<=...)e?s?$", "", unit)
 
 
-def read_numbers(sheet: Sheet, rows: list[Row], cells: Sequence[Cell]) -> list[Number | None]:
-    """One column's numbers, with None for other cells. The file's other numbers settle what 1.234 means."""
-    found = [readings(cell) for cell in cells]
-    marks = _marks(found)
-    if not marks and sheet.separator in (";", "\t") and any(len(set(f.values())) > 1 for f in found):
-        marks = _marks(readings(cell) for row in rows for cell in row.cells)
-    if not marks and sheet.separator != ";":
-        marks = {"."}
-    column: list[Number | None] = []
-    for row, cell, values in zip(rows, cells, found, strict=True):
-        if len(set(values.values())) < 2:
-            column.append(next(iter(values.values()), None))
-        elif len(marks) == 1:
-            column.append(values[min(marks)])
-        else:
-            small, large = sorted(values.values(), key=abs)
-            raise sheet.error(
-                row.number,
-                t(
-                    '"{cell}" could mean {large} or {small}, and the other numbers do not settle it. Write {large} for '
-                    "the first, or {small:.4f} for the second.",
-                    cell=cell,
-                    large=large,
-                    small=small,
-                ),
-            )
-    return column
+def read_numbers(cells: Cells) -> dict[Row, Number]:
+    """The values of those of a column's cells that are numbers."""
+    found, mark = {}, ""
+    for row, cell in cells.items():
+        values = set(readings(cell).values())
+        if len(values) > 1:
+            mark = mark or _decimal_mark(row, cells)
+            found[row] = readings(cell)[mark]
+        elif values:
+            found[row] = values.pop()
+    return found
 
 
-def _marks(found: Iterable[dict[str, Number]]) -> set[str]:
+def _decimal_mark(doubtful: Row, cells: Cells) -> str:
+    """What 1.234 means is settled by the other numbers in its column, or else in its file."""
+    separator = doubtful.sheet.separator
+    marks = _marks(cells.values())
+    if not marks and separator in (";", "\t"):
+        marks = _marks(cell for row in cells for cell in row.cells)
+    if not marks and separator != ";":
+        return "."
+    if len(marks) == 1:
+        return marks.pop()
+    small, large = sorted(readings(cells[doubtful]).values(), key=abs)
+    message = t(
+        '"{cell}" could mean {large} or {small}, and the other numbers do not settle it. Write {large} for the first, '
+        "or {small:.4f} for the second."
+    )
+    raise doubtful.error(message.format(cell=cells[doubtful], large=large, small=small))
+
+
+def _marks(cells: Iterable[str]) -> set[str]:
     """The decimal marks shown by numbers that can be read only one way."""
-    return {mark for values in found if len(values) == 1 for mark in values}
+    return {mark for values in map(readings, cells) if len(values) == 1 for mark in values}

@@ -11,10 +11,9 @@ from pathlib import Path
 import chardet
 
 from ..errors import FileError
-from ..language import phrase, t, translated
+from ..language import t
 from .items import Source, Upload
 
-TOO_BIG = phrase("Split the file, or keep only the part that you need.")
 _TIDY: dict[int, str | int | None] = {}
 _TIDY |= str.maketrans("０１２３４５６７８９\u00a0\u202f", "0123456789  ", "\0\ufeff\u200b\u200e\u200f\u2060")
 # A PDF, and text copied from one, has look-alikes: "ﬁ" for "fi", and the radical ⽌ for the character 止.
@@ -24,19 +23,7 @@ _TIDY |= str.maketrans(
     "民虎西见角贝车長长门青韦页风飞食马骨鬼鱼鸟卤麦黄齐齿龙龟",
 )
 _STRAY = re.compile(rb"\x1b|\x1a$|(?<=[^\0]{4})\0+(?=[^\0]{4}|$)")  # they do not make a file binary
-_ENCODINGS = [
-    "ascii",
-    "utf-8",
-    "utf-8-sig",
-    "utf-16",
-    "utf-16-le",
-    "utf-32",
-    "gb18030",
-    "big5",
-    "cp932",
-    "cp1252",
-    "cp1251",
-]
+_ENCODINGS = "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-32 gb18030 big5 cp932 cp1252 cp1251"
 
 
 def open_file(source: Source, limit: int) -> Upload:
@@ -46,14 +33,8 @@ def open_file(source: Source, limit: int) -> Upload:
     else:
         file = _read(Path(os.path.expanduser(source)), limit + 1)
     if len(file.content) > limit:
-        raise FileError(
-            t(
-                "{name} is larger than {most} MB. {advice}",
-                name=file.name,
-                most=limit // 10**6,
-                advice=translated(TOO_BIG),
-            )
-        )
+        message = t("{name} is larger than {most} MB. {advice}")
+        raise FileError(message.format(name=file.name, most=limit // 10**6, advice=too_big()))
     if file.content.startswith(b"\xd0\xcf\x11\xe0"):
         raise FileError(
             t(
@@ -86,16 +67,27 @@ def _read(path: Path, size: int) -> Upload:
         ) from None
 
 
-def check_unpacked(file: Upload, limit: int) -> None:
-    if sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(file.content)).infolist()) > limit:
-        raise FileError(
-            t(
-                "{name} unpacks to more than {most} MB. {advice}",
-                name=file.name,
-                most=limit // 10**6,
-                advice=translated(TOO_BIG),
-            )
-        )
+def checked_zip(file: Upload, limit: int) -> io.BytesIO:
+    """The bytes of an .xlsx or .docx file that unpacks to `limit` bytes at most."""
+    archive = io.BytesIO(file.content)
+    if sum(part.file_size for part in zipfile.ZipFile(archive).infolist()) > limit:
+        message = t("{name} unpacks to more than {most} MB. {advice}")
+        raise FileError(message.format(name=file.name, most=limit // 10**6, advice=too_big()))
+    return archive
+
+
+def too_big() -> str:
+    return t("Split the file, or keep only the part that you need.")
+
+
+def first_five(items: list[str]) -> str:
+    if len(items) > 5:
+        items = [*items[:5], "…"]
+    return ", ".join(items)
+
+
+def warn(message: str) -> None:
+    warnings.warn(message, stacklevel=2)
 
 
 def tidy(text: str) -> str:
@@ -109,7 +101,7 @@ def tidy(text: str) -> str:
 def decode(file: Upload) -> str:
     """The text, with plain newlines. Any encoding but Unicode is a guess, and a warning says so."""
     plain = _STRAY.sub(lambda stray: b" " * len(stray[0]), file.content)
-    encoding = chardet.detect(plain, max_bytes=len(plain) + 1, include_encodings=_ENCODINGS)["encoding"]
+    encoding = chardet.detect(plain, max_bytes=len(plain) + 1, include_encodings=_ENCODINGS.split())["encoding"]
     try:
         text = file.content.decode(encoding or "none")
     except (LookupError, UnicodeError):  # a binary file has no encoding
@@ -120,8 +112,9 @@ def decode(file: Upload) -> str:
             )
         ) from None
     if not str(encoding).lower().startswith(("utf", "ascii")):
-        guess = {"file": file.name, "encoding": encoding}
-        warnings.warn(t("{file} was read as {encoding}. If it looks wrong, save it as UTF-8.", **guess), stacklevel=2)
+        warn(
+            t("{file} was read as {encoding}. If it looks wrong, save it as UTF-8.", file=file.name, encoding=encoding)
+        )
     return re.sub(r"\r\n?", "\n", text.replace("\0", "")).rstrip("\x1a").lstrip("\ufeff")
 
 

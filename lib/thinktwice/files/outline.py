@@ -1,7 +1,6 @@
 """Walk a document's tree, and give each block of text the headings, lead-ins and column that stand over it."""
 
 import re
-import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -18,18 +17,17 @@ from .lines import (
     NEGATION,
     STOPS,
     WORKING,
-    could_be_title,
+    is_name,
     kind_of,
     runs_on,
-    says_something,
     split_bullet,
     unwrapped,
 )
 from .markup import Element
-from .opening import tidy
+from .opening import tidy, warn
 from .tree import Grid, grid_of, holds_data, line_of, size_of, text_of
 
-_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+_HEADING = re.compile("h[1-6]")
 _POINTS_AHEAD = re.compile(r"\b(?:following|follows|below|these)\b[^.]*\.?$|(?:以下|下列|如下|这些)[^。]*。?$")
 _ADDRESS = re.compile(r"https?://\S+")
 _BOXES = str.maketrans({"☐": "[ ] ", "☑": "[x] ", "☒": "[x] "})
@@ -49,8 +47,28 @@ class Block:
     above: tuple["Block", ...] = ()  # what stands over it, outermost first
 
     @property
+    def has_colon(self) -> bool:
+        return self.text.endswith(COLONS)
+
+    @property
+    def has_stop(self) -> bool:
+        return self.text.endswith(STOPS)
+
+    @property
+    def asks(self) -> bool:
+        return self.text.endswith(("?", "？"))
+
+    @property
+    def answers(self) -> bool:
+        return bool(re.match(f"{ANSWER}|{WORKING}", self.text))
+
+    @property
     def introduces(self) -> bool:
-        return self.text.endswith(COLONS) or bool(_POINTS_AHEAD.search(self.text[-300:]))
+        return self.has_colon or bool(_POINTS_AHEAD.search(self.text[-300:]))
+
+    @property
+    def is_paragraph(self) -> bool:
+        return not (self.level or self.bullet)
 
 
 def outline(name: str, root: Element) -> list[Block]:
@@ -58,21 +76,22 @@ def outline(name: str, root: Element) -> list[Block]:
     blocks = list(_blocks(name, root))
     stack: list[Block] = []
     for place, block in enumerate(blocks):
-        following = blocks[place + 1 : place + 3]
-        if re.match(f"{ANSWER}|{WORKING}", block.text) and not block.text.endswith(COLONS):
-            following = []  # an answer heads nothing
-        if stack and _is_unbulleted_item(block, stack[-1], blocks[place - 1]):
+        last, following = blocks[place - 1], blocks[place + 1 : place + 3]
+        after = None  # the next block, if this one could stand over it
+        if following and (block.has_colon or not block.answers):
+            after = following[0]
+        if stack and _is_unbulleted_item(block, stack[-1], last):
             block.bullet = " "
-        elif following and block.text.endswith(COLONS) and following[0].level > 1 and not block.level:
-            block.level = following[0].level - 1  # its list is divided by headings
-        elif place and following and _interrupts(blocks[place - 1], block, following[0]):
-            block.depth, following = following[0].depth, []
-        elif following and not (block.level or block.bullet or block.depth):
-            block.level = _typed_level(block, following, is_first=place == 0)
+        elif after and after.level > 1 and block.has_colon and not block.level:
+            block.level = after.level - 1  # its list is divided by headings
+        elif after and place and _interrupts(last, block, after):
+            block.depth, after = after.depth, None
+        elif after and block.is_paragraph and not block.depth:
+            block.level = _typed_level(block, following, is_first=not place)
         stack = list(takewhile(partial(_reaches, block=block), stack[:20]))
         over = [outer for outer in stack if not outer.bullet or outer.depth < block.depth or outer.introduces]
         block.above = (*over, *block.above)
-        heads_list = following and following[0].bullet and not block.text.endswith(STOPS)
+        heads_list = after and after.bullet and not block.has_stop
         if block.level or block.bullet.strip() or block.introduces or heads_list:
             stack.append(block)
     return blocks
@@ -91,27 +110,26 @@ def _reaches(outer: Block, block: Block) -> bool:
 
 def _interrupts(last: Block, block: Block, after: Block) -> bool:
     """Whether a remark stands in the middle of a list, whose next item still runs on from the lead-in."""
-    if block.level or block.bullet or block.introduces or not (last.bullet and after.bullet):
-        return False
-    return after.text[:1].islower() and (block.text.endswith(STOPS) or block.text.islower())
+    is_between = last.bullet and after.bullet and block.is_paragraph and not block.introduces
+    return bool(is_between) and after.text[:1].islower() and (block.has_stop or block.text.islower())
 
 
 def _is_unbulleted_item(block: Block, lead: Block, last: Block) -> bool:
     """Whether a line belongs to a list that was typed with no bullets, under words that end in a colon."""
-    if block.level or block.bullet or lead.level or not lead.text.endswith(COLONS):
+    if not block.is_paragraph or lead.level or not lead.has_colon:
         return False
-    if block.text.endswith(COLONS):  # a second lead-in narrows the first
+    if block.has_colon:  # a second lead-in narrows the first
         return last is lead and not lead.bullet
-    is_short = len(block.text) < 60 and not block.text.endswith(STOPS)
+    is_short = len(block.text) < 60 and not block.has_stop
     return block.depth == lead.depth and (last is lead or (last.bullet == " " and (block.tight or is_short)))
 
 
 def _typed_level(block: Block, following: list[Block], is_first: bool) -> int:
     """1 for a title, and TYPED for a heading, if a few plain words are set apart as one."""
     after = following[0]
-    if after.bullet or not could_be_title(block.text) or says_something(block.text):
+    if after.bullet or not is_name(block.text):
         return 0
-    over_sentences = [later.level or later.bullet or later.text.endswith(STOPS + COLONS) for later in following]
+    over_sentences = [not later.is_paragraph or later.has_stop or later.has_colon for later in following]
     if is_first:
         gap_below = not after.tight and following[-1].tight
         return int(names_a_list(block.text) or gap_below or (len(following) > 1 and all(over_sentences)))
@@ -120,28 +138,28 @@ def _typed_level(block: Block, following: list[Block], is_first: bool) -> int:
 
 def _blocks(name: str, root: Element) -> Iterator[Block]:
     walk = lxml.etree.iterwalk(root, events=("start", "end"))
-    lines: list[str] = []
+    lines: list[str] = []  # the text since the last tag but <br>
     owner, opened = root, set[Element]()
     for event, element in walk:
         if element.tag != "br":
             for text in _joined(lines, owner):
                 yield _block(text, owner, opened)
             lines, owner = [], element if event == "start" else element.getparent()
-        if event == "start" and holds_data(element):
+        if event == "end":
+            lines.append(element.tail or "")
+        elif holds_data(element):
             yield from _table_blocks(name, element)
             walk.skip_subtree()
-        elif event == "start" and element.tag == "pre":
-            lines += (element.text or "").split("\n")
-        else:
-            lines.append((element.text if event == "start" else element.tail) or "")
+        elif element.text:
+            lines += element.text.split("\n") if element.tag == "pre" else [element.text]
 
 
 def _joined(lines: list[str], owner: Element) -> list[str]:
     """The lines between <br> tags, joined where a sentence runs on."""
     lines = [line.strip() for line in lines if line.strip()]
-    texts = lines[:1]
-    for place, line in enumerate(lines[1:]):
-        if owner.tag in _HEADINGS or runs_on(lines[place], lines[place + 1 : place + 12]):
+    texts: list[str] = []
+    for place, line in enumerate(lines):
+        if place and (_HEADING.match(owner.tag) or runs_on(lines[place - 1], lines[place : place + 11])):
             texts[-1] += f"\n{line}"
         else:
             texts.append(line)
@@ -152,18 +170,21 @@ def _block(text: str, owner: Element, opened: set[Element]) -> Block:
     """`opened` holds the list items whose first block, which has the bullet, is past."""
     items = owner.xpath("ancestor-or-self::li|ancestor-or-self::dd")
     block = Block(text, line_of(owner), tight=bool(owner.get("tight")))
-    bullet, words = split_bullet(text)
-    if owner.tag in _HEADINGS and not text.endswith((".", "。")):
+    if _HEADING.match(owner.tag) and not text.endswith((".", "。")):
         block.level = int(owner.tag[1])
-    elif (owner.get("bold") and not text.endswith(STOPS)) or re.fullmatch("【[^】]+】", text):
+    elif (owner.get("bold") and not block.has_stop) or re.fullmatch("【[^】]+】", text):
         block.text, block.level = text.strip("【】"), TYPED
-    elif items and items[-1] not in opened:
-        opened.add(items[-1])
-        block.text, block.bullet = words, bullet or ("1." if items[-1].getparent().tag == "ol" else "-")
-        block.depth = len(items) - 1 + size_of(items[-1], "depth")
     else:
-        block.text, block.bullet = words, bullet or "-" * text.startswith(("[ ]", "[x]"))
-        block.depth = max(len(items), int(bool(block.bullet)))
+        block.bullet, block.text = split_bullet(text)
+        block.depth = len(items)
+        if items and (item := items[-1]) not in opened:
+            opened.add(item)
+            block.bullet = block.bullet or ("1." if item.getparent().tag == "ol" else "-")
+            block.depth += size_of(item, "depth") - 1
+        elif text.startswith(("[ ]", "[x]")):
+            block.bullet = "-"
+        if block.bullet and not items:
+            block.depth = 1
     return block
 
 
@@ -196,13 +217,15 @@ def _is_ban_label(text: str) -> bool:
 
 
 def _column_names(name: str, grid: Grid) -> list[str]:
-    names = [text_of(cell).rstrip(":：.") for row in grid[:-1][:1] for cell in row]
-    if not names or grid[0][-1].tag == "th":
+    if len(grid) < 2:
+        return []
+    names = [text_of(cell).rstrip(":：.") for cell in grid[0]]
+    if grid[0][-1].tag == "th":
         return names
     if not all(is_label(words) and not words.startswith("No ") for words in names):
         return []
     message = t('{name}: the row "{row}" was read as the names of its columns.')
-    warnings.warn(message.format(name=name, row=" | ".join(names)), stacklevel=2)
+    warn(message.format(name=name, row=" | ".join(names)))
     return names
 
 

@@ -5,6 +5,8 @@ import re
 from dataclasses import dataclass
 from operator import add
 
+from .sheets import Row
+
 SURE = 30  # a sum that chance would give once in so many tables is taken for a total
 SUMMARY = (
     r"(?:grand |sub[- ]?|\w+ly )?totals?|sum|average|avg|mean|median|m(?:ax|in)imum|[合总共小]计|平均值?|最[大小]值"
@@ -12,11 +14,11 @@ SUMMARY = (
 _NAMED = re.compile(rf"(?<![a-z])(?:{SUMMARY})(?![a-z])", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Entry:
-    row: int
+    row: Row
     label: str
-    numbers: tuple[float, ...]  # one for each column of numbers, with 0 for a gap
+    numbers: list[float]  # one for each column of numbers, with 0 for a gap
     stands_out: bool  # it lacks a name, a date or a code that the others have
     is_plain: bool  # it has a date or a code like the others
 

@@ -1,17 +1,13 @@
 """Clear a document's tree of what is not text, and read its elements and tables."""
 
 import re
-import warnings
 
 import lxml.etree
 
 from ..language import phrase, t, translated
-from .lines import (
-    COLONS,
-    STOPS,
-    unwrapped,
-)
+from .lines import COLONS, STOPS, unwrapped
 from .markup import Element
+from .opening import first_five, warn
 from .sheets import MAX_COLUMNS
 
 _STYLE = "translate(@style, ' ', '')"
@@ -31,7 +27,7 @@ _BLOCKS = (
 Grid = list[list[Element]]
 
 
-def prune(name: str, page: Element, keep_code: bool = False) -> None:
+def prune(name: str, page: Element, keep_code: bool) -> None:
     """Take out what is not text, and say so. Then merge inline markup, so that each run of text is one block."""
     for what, path in _NOT_TEXT.items():
         if what == "code" and keep_code:
@@ -55,10 +51,7 @@ def prune(name: str, page: Element, keep_code: bool = False) -> None:
 def left_out(name: str, what: str, texts: list[str]) -> None:
     quotes = [f'"{unwrapped(text)[:60]}"' for text in texts if text.strip()]
     if what and quotes:
-        shown = ", ".join(quotes[:5]) + ", …" * (len(quotes) > 5)
-        warnings.warn(
-            t("{name}: left out as {what}: {shown}.", name=name, what=translated(what), shown=shown), stacklevel=2
-        )
+        warn(t("{name}: left out as {what}: {shown}.", name=name, what=translated(what), shown=first_five(quotes)))
 
 
 def text_of(element: Element) -> str:

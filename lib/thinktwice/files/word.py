@@ -1,6 +1,5 @@
 """Turn a Word document into the same tree as a web page."""
 
-import io
 import re
 
 import docx
@@ -13,12 +12,10 @@ from ..errors import FileError
 from ..language import t
 from .items import Upload
 from .markup import Element
-from .opening import check_unpacked
+from .opening import checked_zip
 
 MAX_UNPACKED_BYTES = 40_000_000
 _TAGS = {"p": "p", "r": "span", "tbl": "table", "tr": "tr", "tc": "td", "del": "del", "br": "br", "cr": "br"}
-_CHARACTERS = {"tab": " ", "noBreakHyphen": "-"}
-_SKIPPED = ("Fallback", "moveFrom", "pPr", "rPr")  # the first two repeat text that stands elsewhere
 _SETTINGS = XPath("w:pPr/*|w:pPr/w:numPr/*|w:rPr/*|w:tcPr/*|w:name|w:basedOn", namespaces=nsmap)
 
 Settings = dict[str, str]
@@ -27,8 +24,7 @@ Settings = dict[str, str]
 def word_tree(file: Upload) -> Element:
     page = lxml.html.Element("html")
     try:
-        check_unpacked(file, MAX_UNPACKED_BYTES)
-        document = docx.Document(io.BytesIO(file.content))
+        document = docx.Document(checked_zip(file, MAX_UNPACKED_BYTES))
         styles: dict[str, Settings] = {}
         for style in [*document.styles] * 2:  # twice, as a style may be based on a later one
             styles[style.style_id] = _settings(style.element, styles)
@@ -56,38 +52,44 @@ def _settings(node: Element, styles: dict[str, Settings]) -> Settings:
 
 def _copy(source: Element, parent: Element, styles: dict[str, Settings]) -> None:
     for node in source.iterchildren("*"):
-        name = QName(node).localname
-        if name in ("t", "delText", *_CHARACTERS):
-            SubElement(parent, "span").text = _CHARACTERS.get(name, node.text)
-        elif name == "txbxContent":  # a text box follows the paragraph that it is pinned to
-            paragraph = parent.xpath("ancestor-or-self::*[@word='p']")[-1]
-            _copy(node, SubElement(paragraph.getparent(), "div"), styles)
-        elif name in _TAGS:
-            element = SubElement(parent, _TAGS[name], word=name)
-            _format(element, _settings(node, styles))
-            _copy(node, element, styles)
-        elif name not in _SKIPPED:
-            _copy(node, parent, styles)
+        match QName(node).localname:
+            case "t" | "delText":
+                SubElement(parent, "span").text = node.text
+            case "tab":
+                SubElement(parent, "span").text = " "
+            case "noBreakHyphen":
+                SubElement(parent, "span").text = "-"
+            case "txbxContent":  # a text box follows the paragraph that it is pinned to
+                paragraph = parent.xpath("ancestor-or-self::*[@word='p']")[-1]
+                _copy(node, SubElement(paragraph.getparent(), "div"), styles)
+            case "Fallback" | "moveFrom" | "pPr" | "rPr":  # the first two repeat text that stands elsewhere
+                pass
+            case name if name in _TAGS:
+                element = SubElement(parent, _TAGS[name], word=name)
+                _format(element, _settings(node, styles))
+                _copy(node, element, styles)
+            case _:
+                _copy(node, parent, styles)
 
 
 def _format(element: Element, settings: Settings) -> None:
     style = settings.get("name", "").lower()
-    if element.tag == "td":
-        element.attrib.update({"colspan": settings.get("gridSpan", "1"), "merged": settings.get("vMerge", "")})
-    elif element.tag == "span" and ("strike" in settings or "dstrike" in settings):
-        element.tag = "s"
-    elif element.tag == "span" and "vanish" in settings:
-        element.tag = "template"
-    elif element.tag == "span" and "b" in settings:
-        element.tag = "b"
-    elif element.tag != "p":
-        return
-    elif style.startswith("toc"):
-        element.tag = "nav"
-    elif style == "title":
-        element.tag = "h1"
-    elif style.startswith("heading") or settings.get("outlineLvl", "9") != "9":
-        element.tag = f"h{min(int(settings.get('outlineLvl', 0)) + 2, 6)}"
-    elif style.startswith("list") or "numId" in settings:
-        element.tag = "li"
-        element.set("depth", re.sub(r"\D", "", style) or str(int(settings.get("ilvl", 0)) + 1))  # "List Bullet 2"
+    match element.tag:
+        case "td":
+            element.set("colspan", settings.get("gridSpan", "1"))
+            element.set("merged", settings.get("vMerge", ""))
+        case "span" if "strike" in settings or "dstrike" in settings:
+            element.tag = "s"
+        case "span" if "vanish" in settings:
+            element.tag = "template"
+        case "span" if "b" in settings:
+            element.tag = "b"
+        case "p" if style.startswith("toc"):
+            element.tag = "nav"
+        case "p" if style == "title":
+            element.tag = "h1"
+        case "p" if style.startswith("heading") or settings.get("outlineLvl", "9") != "9":
+            element.tag = f"h{min(int(settings.get('outlineLvl', 0)) + 2, 6)}"
+        case "p" if style.startswith("list") or "numId" in settings:
+            element.tag = "li"
+            element.set("depth", re.sub(r"\D", "", style) or str(int(settings.get("ilvl", 0)) + 1))  # "List Bullet 2"
