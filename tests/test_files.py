@@ -567,6 +567,11 @@ def test_the_blanks_of_a_column_are_listed_once():
     assert len(load_table(file("who,wait\nIda,4\nJo,\nKai,9")).set_aside) == 1
 
 
+def test_a_note_on_blanks_names_the_file_once_in_chinese_too(chinese):
+    [note] = load_table(file("who,wait\nIda,4\nJo,\nKai,9", "log.csv")).set_aside
+    assert note.count("log.csv") == 1
+
+
 def test_a_decimal_mark_holds_for_its_column_on_every_sheet():
     book = workbook(A=[["who", "fee"], ["Ida", "2,5"]], B=[["who", "fee"], ["Jo", "1.234"], ["Kai", 1.234]])
     assert [row["fee"] for row in load_table(book).rows] == [2.5, 1234, 1.234]

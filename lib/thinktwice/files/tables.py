@@ -165,7 +165,8 @@ def _note_gaps(sheet: Sheet, field: _Field, numbers: dict[Row, Number]) -> None:
     shown = []
     for row, cell in gaps.items():
         text = f'"{cell[:30]}"' if cell else t("blank")
-        shown.append(f"{text} ({row.place.removeprefix(f'{sheet.file}, ')})")
+        place = row.place.removeprefix(sheet.file + t(", "))
+        shown.append(f"{text} ({place})")
     message = t('{place}: {count:,} of the cells under "{column}" were set aside, and count in no figure: {cells}.')
     note = message.format(place=sheet.file, count=len(gaps), column=field.name, cells=first_five(shown))
     if any(gaps.values()):
