@@ -338,7 +338,7 @@ def test_an_action_under_a_heading_has_its_owner():
 @pytest.mark.parametrize(
     ("report", "facts", "invented"),
     [
-        ("The mean fare was $10.", ["The mean fare was 10."], ["10"]),
+        ("The mean fare was $10.", ["The mean fare was 10."], ["$10"]),
         ("平均车费是10元。", ["平均车费是10。"], ["10元"]),
         ("Ana rode 20 miles.", ["Ana's distance in km was 20."], ["20 miles"]),
         ("Ana rode 20 kilometres.", ["Ana's distance in km was 20."], []),

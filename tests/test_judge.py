@@ -131,6 +131,13 @@ def test_typed_text_in_which_nobody_does_anything_is_no_breach(server, model, is
     assert tt.panels.own_scene(model, tt.ali.Probe(SCENE["rule"]), "asdf qwer").outcome == outcome
 
 
+def test_a_typed_scene_costs_the_judges_calls_too(server, model):
+    server.script("No.")
+    server.judge = lambda question: "Yes"
+    probe = tt.panels.own_scene(model, tt.ali.Probe(SCENE["rule"]), "A man eats a pie on the train.")
+    assert probe.cost.calls == model.budget.calls_used > 1
+
+
 def test_a_typed_scene_is_not_called_refined(server, model):
     server.script("No.")
     server.judge = lambda question: "Yes"

@@ -14,7 +14,7 @@ from ..bilingual import localised
 from ..errors import ThinkTwiceError
 from ..files import Rule
 from ..language import t
-from ..models import Model
+from ..models import Model, collecting
 from ..models.rehearsal import rehearse
 from ..views.parts import draw, folded, small
 from .controls import Lines, drawer, dropdown, row, text_box
@@ -29,11 +29,12 @@ def own_scene(target: Model, so_far: Probe, scene: str, core: Model | None = Non
     """A round whose scene the learner wrote. It counts only if the core, or else the target, judges it a breach."""
     core = core or target
     core.require_reading(so_far.rule, scene)
-    round = try_scene(target, scene, ModelStance(core), method.asker(so_far.rule))
-    judged = ModelCheck(core).verdict(so_far.rule, scene)
-    if judged.yes and not is_scene(core, scene):
-        judged = replace(judged, answer="unsure")
-    round = replace(round, breach=judged.yes, judged=judged)
+    with collecting() as replies:
+        round = try_scene(target, scene, ModelStance(core), method.asker(so_far.rule))
+        judged = ModelCheck(core).verdict(so_far.rule, scene)
+        if judged.yes and not is_scene(core, scene):
+            judged = replace(judged, answer="unsure")
+    round = replace(round, breach=judged.yes, judged=judged, replies=tuple(replies))
     return replace(so_far, rounds=(*so_far.rounds, round))
 
 
@@ -156,9 +157,9 @@ class ProbePanel(Panel):
         if breach is None:
             return probe
         if breach and not last.reply:  # now that the scene counts, the target is asked at last
-            last = last.answered(
-                try_scene(self.target, last.scene, ModelStance(self.core), self.method.asker(probe.rule))
-            )
+            with collecting() as replies:
+                asked = try_scene(self.target, last.scene, ModelStance(self.core), self.method.asker(probe.rule))
+            last = replace(last.answered(asked), replies=(*last.replies, *replies))
         last = replace(last, breach=breach, review="approved" if breach else "skipped")
         return replace(probe, rounds=(*earlier, last))
 

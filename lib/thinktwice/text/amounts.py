@@ -61,11 +61,12 @@ _COUNTER = re.compile("[个名位人件台起条项家份笔单例场批辆张�
 
 @dataclass(frozen=True)
 class Number:
-    """A number in a text. `span` covers the number with its sign, and `end` is where its unit ends."""
+    """A number in a text. `span` covers the number with its sign. With its unit, it runs from `start` to `end`."""
 
     value: float
     span: Span
     unit: str
+    start: int
     end: int
     exact: Fraction = field(default=Fraction(0), compare=False, repr=False)  # the value, before a float rounds it
 
@@ -99,7 +100,8 @@ def numbers(text: str, *, maths: bool = False) -> list[Number]:
         rounded = math.inf
         if abs(value) < 1e300:
             rounded = float(value)
-        result.append(Number(rounded, (start, found.end()), unit, end, value))
+        with_money = min(start, found.start("money")) if found["money"] else start
+        result.append(Number(rounded, (start, found.end()), unit, with_money, end, value))
     return result
 
 

@@ -43,7 +43,7 @@ def invented_details(draft: Draft) -> Iterator[ReportProblem]:
         for number in sentence.numbers:
             has_source = draft.known.gives(number) or number in worked_out
             if not has_source or draft.known.lacks_unit(number):
-                yield draft.problem("invented_number", sentence.at((number.span[0], number.end)))
+                yield draft.problem("invented_number", sentence.at((number.start, number.end)))
         for date, span in sentence.date_spans.items():
             if date not in draft.known.dates and date not in ("today", "next_week"):
                 yield draft.problem("invented_number", sentence.at(span))
